@@ -1,0 +1,42 @@
+"""Pretrained models of human memory, which recall with the errors that people make.
+
+>>> import zoo
+>>> expert = zoo.load("chess", skill=0.9)
+>>> result = expert.recall("r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R", seed=0)
+
+TensorFlow is imported when the first model is loaded.
+"""
+
+import importlib
+from types import ModuleType
+
+from zoo.catalog import Shipped, available, load
+from zoo.domains import DOMAINS as _DOMAINS
+from zoo.errors import ZooError
+from zoo.learning import train
+from zoo.model import Model
+from zoo.reports import Report, evaluate
+from zoo.results import Recall, Recalls
+from zoo.trace import Trace
+
+__version__ = "0.1.0"
+__all__ = [
+    "Model",
+    "Recall",
+    "Recalls",
+    "Report",
+    "Shipped",
+    "Trace",
+    "ZooError",
+    "available",
+    "evaluate",
+    "load",
+    "train",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Import `zoo.chess` and the other domains on first use."""
+    if name not in _DOMAINS:
+        raise AttributeError(f"module 'zoo' has no attribute {name!r}")
+    return importlib.import_module(_DOMAINS[name])

@@ -1,0 +1,102 @@
+"""Finding models: the shipped ones by name, and any other by its folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from zoo import domains, files
+from zoo.config import FILE, Config
+from zoo.errors import ZooError
+from zoo.model import Model
+
+PRETRAINED = Path(__file__).parent / "pretrained"
+
+
+@dataclass(frozen=True)
+class Shipped:
+    """A model inside the package. Load it by its `name`, or by its `domain` and `variant`."""
+
+    name: str
+    domain: str
+    variant: Mapping[str, Any]
+    default: bool
+    options: tuple[str, ...]
+    beta: float
+    beta_range: tuple[float, float]
+    parameters: int
+    megabytes: float
+
+
+def available() -> list[Shipped]:
+    """Every shipped model, with its options and size."""
+    models = []
+    for path in sorted(PRETRAINED.glob(f"*/{FILE}")):
+        config = Config.read(path.parent)
+        size = sum(file.stat().st_size for file in path.parent.rglob("*") if file.is_file())
+        models.append(
+            Shipped(
+                name=config.name,
+                domain=config.domain,
+                variant=config.variant,
+                default=config.variant == domains.part(config.domain, "presets").VARIANT,
+                options=tuple(model_class(config).options),
+                beta=config.beta,
+                beta_range=config.beta_range,
+                parameters=config.parameters,
+                megabytes=round(size / 1e6, 1),
+            )
+        )
+    return models
+
+
+def load(name: files.PathLike, **settings: Any) -> Model:
+    """Load a shipped model by name, or a model folder by path.
+
+    A shipped name wins over a folder of that name: write "./chess" for the folder.
+
+    Args:
+        name: A domain such as "chess", a name from `available()`, or a path.
+        **settings: Which of a domain's models (`skill=0.9`), and defaults for its calls: `beta` or
+            `bits`, and the domain's options.
+    """
+    path, config, defaults = locate(name, settings)
+    return model_class(config)(path, config, **defaults)
+
+
+def locate(
+    name: files.PathLike, settings: Mapping[str, Any]
+) -> tuple[Path, Config, dict[str, Any]]:
+    """A model's folder and config, and the settings that played no part in choosing it."""
+    settings = {key: value for key, value in settings.items() if value is not None}
+    if isinstance(name, str) and name in domains.DOMAINS:
+        default = domains.part(name, "presets").VARIANT
+        variant = {key: settings.pop(key, value) for key, value in default.items()}
+        found = {path: Config.read(path) for path in shipped(name)}
+        for path, config in found.items():
+            if config.variant == variant:
+                return path, config, settings
+        asked = ", ".join(f"{key}={value!r}" for key, value in variant.items())
+        known = ", ".join(str(value) for c in found.values() for value in c.variant.values())
+        flags = "".join(f" --{key} {value}" for key, value in variant.items())
+        raise ZooError(
+            f"No {name} model has {asked}. Shipped: {known}. "
+            f"Train one with: zoo train {name} DATA -o FOLDER{flags}"
+        )
+    names = [path.name for path in shipped()]
+    path = PRETRAINED / name if name in names else Path(name).expanduser()
+    if not path.is_dir():
+        known = ", ".join(dict.fromkeys([*domains.DOMAINS, *names]))
+        raise ZooError(f"{str(name)!r} is neither a shipped model ({known}) nor a folder.")
+    return path, Config.read(path), settings
+
+
+def shipped(domain: str = "") -> list[Path]:
+    """The folders of the shipped models, or of one domain's."""
+    return [path.parent for path in sorted(PRETRAINED.glob(f"{domain}*/{FILE}"))]
+
+
+def model_class(config: Config) -> type[Model]:
+    """The domain's subclass of `Model`."""
+    cls: type[Model] = domains.part(config.domain, "model").MODEL
+    return cls

@@ -1,0 +1,45 @@
+"""The arguments and options that several commands share."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from zoo.errors import ZooError
+
+ModelName = Annotated[str, Argument(metavar="MODEL", help="A name from `zoo list`, or a folder.")]
+Stimuli = Annotated[list[str], Argument(help="A stimulus, or files of them.")]
+TraceFile = Annotated[Path, Argument(metavar="TRACE", help="A file that `zoo encode` wrote.")]
+Beta = Annotated[float | None, Option(help="The price of information: more is an older memory.")]
+Bits = Annotated[float | None, Option(help="A ceiling on the bits kept, in place of --beta.")]
+Seed = Annotated[int | None, Option(help="The subject. Without it, each run is a new one.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Picture = Annotated[
+    Path | None, Option("--output", "-o", help="Save the result as .svg, .png, .pdf or .json.")
+]
+TraceOutput = Annotated[Path, Option("--output", "-o", help="The JSON file for the trace.")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Any other setting that the Python call takes."),
+]
+Certainty = Annotated[float | None, Option(help="Leave out whatever is less probable than this.")]
+Skill = Annotated[float | None, Option(help="Chess: the share of 250,000 training positions.")]
+Count = Annotated[int | None, Option("--n", "-n", help="Text: how many words to recall.")]
+Sample = Annotated[bool | None, Option("--sample", help="Text: draw the words, as the paper does.")]
+Ply = Annotated[int | None, Option(help="Chess: the half-move to take from a game (default 41).")]
+
+
+def given(pairs: list[str] | None = None, **values: Any) -> dict[str, Any]:
+    """The options that the user gave, with those from `--set`, whose values are JSON or text."""
+    chosen = {name: value for name, value in values.items() if value is not None}
+    for pair in pairs or []:
+        name, equals, text = pair.partition("=")
+        if not equals:
+            raise ZooError(f"--set takes NAME=VALUE, not {pair!r}.")
+        try:
+            value = json.loads(text.lower())
+        except ValueError:
+            value = text
+        chosen[name.replace("-", "_")] = value
+    return chosen

@@ -1,0 +1,168 @@
+"""The commands that use a model: recall, encode, forget, decode, recognize and imagine."""
+
+import inspect
+import os
+from typing import Annotated, Any
+
+import typer
+
+import zoo
+from zoo import catalog, files
+from zoo.cli import options as o
+from zoo.cli import printing
+from zoo.errors import ZooError
+
+
+def recall(
+    model: o.ModelName,
+    stimuli: o.Stimuli,
+    beta: o.Beta = None,
+    bits: o.Bits = None,
+    seed: o.Seed = None,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    skill: o.Skill = None,
+    ply: o.Ply = None,
+    settings: o.Settings = None,
+    output: o.Picture = None,
+    json: o.Json = False,
+) -> None:
+    """Show a model some stimuli, and print what it recalls."""
+    chosen = o.given(
+        settings,
+        beta=beta,
+        bits=bits,
+        certainty=certainty,
+        n=n,
+        sample=sample,
+        skill=skill,
+        ply=ply,
+    )
+    memory, shown, single = load_with_stimuli(model, stimuli, chosen)
+    results = (
+        [memory.recall(shown[0], seed=seed)] if single else memory.recall_many(shown, seed=seed)
+    )
+    printing.results(results, single, json, output)
+
+
+def encode(
+    model: o.ModelName,
+    stimulus: o.Stimuli,
+    output: o.TraceOutput,
+    beta: o.Beta = None,
+    bits: o.Bits = None,
+    seed: o.Seed = None,
+    skill: o.Skill = None,
+    ply: o.Ply = None,
+    settings: o.Settings = None,
+    json: o.Json = False,
+) -> None:
+    """Save the trace of one stimulus."""
+    memory, shown, _ = load_with_stimuli(
+        model, stimulus, o.given(settings, beta=beta, bits=bits, skill=skill, ply=ply)
+    )
+    if len(shown) != 1:
+        raise ZooError(f"A trace is of one stimulus, and there are {len(shown):,} here.")
+    _save(memory.encode(shown[0], seed=seed), output, json)
+
+
+def forget(
+    trace: o.TraceFile,
+    output: o.TraceOutput,
+    beta: o.Beta = None,
+    bits: o.Bits = None,
+    seed: o.Seed = None,
+    json: o.Json = False,
+) -> None:
+    """Age a trace to a larger β, or to fewer bits."""
+    _save(zoo.Trace.load(trace).forget(beta, bits=bits, seed=seed), output, json)
+
+
+def decode(
+    model: o.ModelName,
+    trace: o.TraceFile,
+    seed: o.Seed = None,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    skill: o.Skill = None,
+    settings: o.Settings = None,
+    output: o.Picture = None,
+    json: o.Json = False,
+) -> None:
+    """Recall from a saved trace."""
+    stored = zoo.Trace.load(trace)
+    memory = zoo.load(
+        model, **o.given(settings, certainty=certainty, n=n, sample=sample, skill=skill)
+    )
+    printing.results([memory.decode(stored, seed=seed)], True, json, output)
+
+
+def recognize(
+    model: o.ModelName,
+    trace: o.TraceFile,
+    probes: o.Stimuli,
+    skill: o.Skill = None,
+    ply: o.Ply = None,
+    json: o.Json = False,
+) -> None:
+    """Print the evidence, in nats, that each probe is what a trace is of."""
+    stored = zoo.Trace.load(trace)
+    memory, shown, _ = load_with_stimuli(
+        model, probes, o.given(skill=skill, ply=ply), reader="read_probes"
+    )
+    evidence = memory.recognize(stored, shown).tolist()
+    rows = [{"probe": probe, "evidence": nats} for probe, nats in zip(shown, evidence, strict=True)]
+    if json:
+        source = {"model": memory.name, "weights": stored.weights, "beta": stored.beta}
+        printing.as_json([source | row for row in rows])
+    else:
+        printing.table(repr(stored), rows)
+
+
+def imagine(
+    model: o.ModelName,
+    count: Annotated[int, typer.Argument(help="How many to draw.")] = 1,
+    beta: o.Beta = None,
+    seed: o.Seed = None,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    skill: o.Skill = None,
+    settings: o.Settings = None,
+    output: o.Picture = None,
+    json: o.Json = False,
+) -> None:
+    """Decode traces drawn from the prior."""
+    memory = zoo.load(
+        model, **o.given(settings, beta=beta, certainty=certainty, n=n, sample=sample, skill=skill)
+    )
+    printing.results(memory.imagine(count, seed=seed), False, json, output)
+
+
+def load_with_stimuli(
+    name: str, arguments: list[str], settings: dict[str, Any], reader: str = "read_arguments"
+) -> tuple[Any, list[Any], bool]:
+    """A model, the stimuli, and whether they are a single one.
+
+    The stimuli are read first, so that a bad file is refused before TensorFlow's slow import.
+    """
+    path, config, settings = catalog.locate(name, settings)
+    cls = catalog.model_class(config)
+    read = getattr(cls, reader)
+    for_reader = {k: settings.pop(k) for k in inspect.signature(read).parameters if k in settings}
+    shown = read(arguments, **for_reader)
+    # A file gives a batch however few it holds, so that the output's shape is known beforehand.
+    single = len(shown) == 1 and not any(files.suffix(a) and os.path.exists(a) for a in arguments)
+    return cls(path, config, **settings), shown, single
+
+
+def _save(trace: zoo.Trace, output: os.PathLike[str], to_json: bool) -> None:
+    trace.save(output)
+    if to_json:
+        printing.as_json(
+            {name: getattr(trace, name) for name in ("model", "weights", "beta", "bits")}
+        )
+    else:
+        print(f"Saved {trace} to {output}")

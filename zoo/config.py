@@ -1,0 +1,90 @@
+"""config.json: everything about a model but its weights."""
+
+import dataclasses
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from zoo import checks
+from zoo.domains import DOMAINS
+from zoo.errors import ZooError
+
+FORMAT = 1
+FILE = "config.json"
+
+
+@dataclass(frozen=True)
+class Config:
+    """docs/model-folder.md describes each field."""
+
+    name: str
+    domain: str
+    preset: str
+    architecture: Mapping[str, Any]
+    beta: float
+    beta_range: tuple[float, float]
+    weights: str = ""
+    parameters: int = 0
+    variant: Mapping[str, Any] = field(default_factory=dict)
+    parent: Mapping[str, str] | None = None
+    data: Mapping[str, Any] = field(default_factory=dict)
+    training: Mapping[str, Any] = field(default_factory=dict)
+    metrics: Mapping[str, Any] = field(default_factory=dict)
+    checksums: Mapping[str, str] = field(default_factory=dict)
+    schedule: list[list[float]] | None = field(default=None, repr=False)
+    preprocessing: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    seen: list[str] = field(default_factory=list, repr=False)
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
+        checks.choice("The domain", self.domain, DOMAINS)
+        checks.number("beta", self.beta, *self.beta_range)
+
+    def to_json(self) -> str:
+        """A line for each field, since a vocabulary would otherwise run to 80,000 of them."""
+        fields = {"format": FORMAT} | {
+            f.name: getattr(self, f.name) for f in dataclasses.fields(self)
+        }
+        lines = [
+            f' "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in fields.items()
+        ]
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    @classmethod
+    def read(cls, folder: Path) -> "Config":
+        """The config of a model folder."""
+        if not (folder / FILE).is_file():
+            raise ZooError(f"{folder} is not a model folder: it has no {FILE}.")
+        fields = read_versioned(folder / FILE, "model config", FORMAT)
+        try:
+            fields["beta_range"] = tuple(fields["beta_range"])
+            return cls(**fields)
+        except (KeyError, TypeError, ZooError) as error:
+            raise ZooError(f"{folder / FILE} is damaged: {error}") from error
+
+
+def check_name(name: Any) -> str:
+    """A model's name goes into cards and pictures, so it holds nothing that could be markup."""
+    if isinstance(name, str) and re.fullmatch(r"\w[\w.-]{0,95}", name):
+        return name
+    raise ZooError(f"A model's name is up to 96 letters, digits, '.', '_' and '-', not {name!r}.")
+
+
+def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
+    """The fields of one of our JSON files, if this release knows its format version."""
+    try:
+        fields = json.loads(path.read_bytes())
+        version = checks.whole("format", fields.pop("format"), 1)
+    except OSError as error:
+        raise ZooError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise ZooError(f"{path} is not a memory-zoo {kind}.") from error
+    if version > newest:
+        raise ZooError(
+            f"{path} has format {version}, and this release reads up to {newest}. "
+            "Upgrade memory-zoo."
+        )
+    return dict(fields)

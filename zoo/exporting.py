@@ -1,0 +1,67 @@
+"""Between a Keras β-VAE and a model folder. This is the part of training that needs TensorFlow."""
+
+import dataclasses
+import tempfile
+import weakref
+from pathlib import Path
+from typing import Any
+
+import keras
+
+from zoo import domains, fitting, folder, signatures
+from zoo.config import Config
+from zoo.errors import ZooError
+from zoo.examples import digest
+from zoo.model import Model
+from zoo.vae import BetaVAE
+
+
+def require_tensorflow_backend() -> None:
+    if keras.backend.backend() != "tensorflow":
+        raise ZooError(
+            f"Keras is using {keras.backend.backend()}, and a model folder holds a TensorFlow "
+            "SavedModel. Set KERAS_BACKEND=tensorflow."
+        )
+
+
+def to_model(weights: dict[str, Any], config: Config) -> Model:
+    """Export named weights in float32, into a temporary folder that lasts as long as the model.
+
+    The config's hashes, size and schedule are filled in here.
+    """
+    vae = _build(config)
+    for name, weight in vae.named_weights().items():
+        weight.assign(weights[name])
+    graph = domains.part(config.domain, "graph").create(vae.network, config.preprocessing)
+    scratch = tempfile.TemporaryDirectory(prefix="zoo-")
+    path = Path(scratch.name)
+    signatures.export(vae, graph, path / folder.PROGRAM)
+    config = dataclasses.replace(
+        config,
+        weights=digest(vae.named_arrays()),
+        parameters=sum(array.size for array in vae.named_arrays().values()),
+        schedule=vae.schedule().numpy().tolist() if vae.forgets else None,
+        checksums=folder.checksums(path),
+    )
+    model: Model = domains.part(config.domain, "model").MODEL(path, config)
+    weakref.finalize(model, scratch.cleanup)
+    return model
+
+
+def restore(path: Path, config: Config) -> BetaVAE:
+    """Rebuild a model folder's β-VAE."""
+    folder.verify(path, config)
+    vae = _build(config)
+    signatures.restore(vae, path / folder.PROGRAM)
+    return vae
+
+
+def _build(config: Config) -> BetaVAE:
+    require_tensorflow_backend()
+    return fitting.build(
+        config.domain,
+        config.architecture,
+        config.preprocessing,
+        config.beta_range,
+        config.training["tilt"],
+    )

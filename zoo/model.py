@@ -1,0 +1,366 @@
+"""A loaded model. Every answer comes from its SavedModel; a domain's subclass converts the ends."""
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from zoo import checks, files, folder, seeds
+from zoo.betas import Schedule
+from zoo.config import Config
+from zoo.errors import ZooError
+from zoo.results import Recall, Recalls
+from zoo.runtime import Arrays, Program
+from zoo.trace import Trace
+
+# Probes to a run of `recognize`. Each run decodes the prior's draws again.
+PROBES = 1024
+
+
+@dataclass(frozen=True)
+class Option:
+    """A domain's setting for recall. None in Python is sent to the SavedModel as `unset`."""
+
+    default: Any
+    check: Callable[[str, Any], Any]
+    unset: Any = 0
+
+
+CERTAINTY = Option(0.0, functools.partial(checks.number, low=0, high=1))
+
+
+class Model:
+    """A model of memory for one domain. Get one from `zoo.load` or `zoo.train`.
+
+    `beta` or `bits` and the domain's options can be given to each call, or to `zoo.load` as
+    defaults. Without a `seed`, each call is a new subject.
+    """
+
+    options: ClassVar[Mapping[str, Option]]
+    # Rows to a run of the SavedModel, which bounds the memory that a large batch takes.
+    chunk: ClassVar[int]
+    # What the decoder is told when there is no stimulus to tell it about.
+    imagined: ClassVar[Mapping[str, Any]] = {}
+
+    def __init__(
+        self,
+        path: Path,
+        config: Config,
+        beta: float | None = None,
+        bits: float | None = None,
+        **options: Any,
+    ) -> None:
+        self.path, self.config = path.resolve(), config
+        self._schedule = Schedule.of(config.beta_range, config.schedule)
+        self._rate: tuple[float | None, float | None] = (config.beta, None)
+        self._rate = self._choose_rate(beta, bits)
+        self._defaults = {name: option.default for name, option in self.options.items()}
+        self._defaults = self._settings(options)
+        folder.verify(path, config)
+        self._program = Program(path / folder.PROGRAM)
+
+    @property
+    def name(self) -> str:
+        return self.config.name
+
+    @property
+    def beta_range(self) -> tuple[float, float]:
+        """The lowest and highest β that the model was trained for."""
+        return self.config.beta_range
+
+    def recall(
+        self,
+        stimulus: Any,
+        *,
+        beta: float | None = None,
+        bits: float | None = None,
+        seed: int | None = None,
+        **options: Any,
+    ) -> Recall:
+        """Encode a stimulus at `beta`, or within a ceiling of `bits`, and decode it."""
+        return self._recall([stimulus], seeds.one(seed), beta, bits, options)[0]
+
+    def recall_many(
+        self,
+        stimuli: Iterable[Any],
+        *,
+        beta: float | None = None,
+        bits: float | None = None,
+        seed: int | None = None,
+        **options: Any,
+    ) -> Recalls:
+        """Recall each stimulus with its own subject. `recall(x, seed=r.seed)` replays a row."""
+        stimuli = _rows(stimuli)
+        return self._recall(stimuli, seeds.for_rows(seed, len(stimuli)), beta, bits, options)
+
+    def recall_over_time(
+        self,
+        stimuli: Iterable[Any],
+        betas: Iterable[float],
+        *,
+        seed: int | None = None,
+        **options: Any,
+    ) -> list[Recalls]:
+        """Encode each stimulus at the first β, and recall that one trace as it ages to the rest."""
+        self._schedule.require_forgetting("forget")
+        steps = [checks.number("beta", beta, *self.beta_range) for beta in betas]
+        if not steps or steps != sorted(steps):
+            raise ZooError(f"betas must be one or more values in rising order, not {steps}.")
+        stimuli, settings = _rows(stimuli), self._settings(options)
+        shown, rows = self._present(stimuli, seeds.for_rows(seed, len(stimuli)), steps[0], None)
+        rows |= self._run("encode", rows)
+        results = []
+        for step, beta in enumerate(steps):
+            later = np.full(len(shown), beta)
+            rows = rows | self._run("forget", rows | {"new_beta": later}) | {"beta": later}
+            rows["bits"] = self._schedule.bits(rows["mean"], rows["scale"], later)
+            results.append(
+                self._answer("decode", shown, rows, settings, earlier_betas=steps[:step])
+            )
+        return results
+
+    def guess_many(
+        self, stimuli: Iterable[Any], *, seed: int | None = None, **options: Any
+    ) -> Recalls:
+        """The baseline for any score: recall from a blank trace (z = 0 at the largest β)."""
+        stimuli, settings = _rows(stimuli), self._settings(options)
+        subjects = seeds.for_rows(seed, len(stimuli))
+        shown, rows = self._present(stimuli, subjects, self.beta_range[1], None)
+        rows |= self._run("encode", rows)
+        rows |= {name: np.zeros_like(rows[name]) for name in ("z", "bits")}
+        return self._answer("decode", shown, rows, settings, blank=True)
+
+    def encode(
+        self,
+        stimulus: Any,
+        *,
+        beta: float | None = None,
+        bits: float | None = None,
+        seed: int | None = None,
+    ) -> Trace:
+        """The trace that `recall` would decode under the same seed."""
+        _, rows = self._present([stimulus], seeds.one(seed), *self._choose_rate(beta, bits))
+        trace = {name: value[0].tolist() for name, value in self._run("encode", rows).items()}
+        z, mean, scale = (tuple(trace[name]) for name in ("z", "mean", "scale"))
+        given = {name: trace[name] for name in self.imagined}
+        beta = float(rows["beta"][0])
+        return Trace(self.name, self.config.weights, beta, z, given, mean, scale, self._schedule)
+
+    def decode(
+        self, trace: Trace, *, stimulus: Any = None, seed: int | None = None, **options: Any
+    ) -> Recall:
+        """Recall from a trace alone. A `stimulus` is used only to score the result."""
+        rows = self._open(trace) | {"seed": seeds.one(seed), "bits": np.array([trace.bits])}
+        shown = None
+        if stimulus is not None:
+            [shown], presented = self._present([stimulus], rows["seed"], trace.beta, None)
+            self._run("encode", presented)  # Only to refuse a bad stimulus.
+        return self._answer("decode", [shown], rows, self._settings(options))[0]
+
+    def recognize(self, trace: Trace, probes: Iterable[Any]) -> np.ndarray:
+        """The evidence for each probe, in nats.
+
+        That is log p(probe | trace), less the log of its mean over fixed draws from the prior.
+        It is NaN for a probe that the model knows nothing of.
+        """
+        row, inputs = self._open(trace), self._inputs(_each(self._probe, _rows(probes)))
+
+        def run(part: Arrays) -> Arrays:
+            outputs = self._program("recognize", row | {k: v[None] for k, v in part.items()})
+            return {name: value[0] for name, value in outputs.items()}
+
+        outputs = _in_chunks(run, inputs, PROBES)
+        unknown = self._unknown(outputs["error"])
+        _raise_first(np.where(unknown, b"", outputs["error"]))
+        return np.where(unknown, np.nan, outputs["evidence"].astype(float))
+
+    def imagine(
+        self, count: int = 1, *, beta: float | None = None, seed: int | None = None, **options: Any
+    ) -> Recalls:
+        """Decode `count` traces drawn from the prior."""
+        from zoo import noise
+
+        subjects = seeds.for_rows(seed, checks.whole("count", count, 1, 1_000_000))
+        beta = self._choose_rate(beta, None)[0] or self.config.beta
+        z = noise.normal(noise.stream(subjects, "imagine"), self.config.architecture["latents"])
+        rows = {
+            name: np.full(count, value) for name, value in {"beta": beta, **self.imagined}.items()
+        }
+        rows |= {"z": z.numpy(), "seed": subjects, "bits": np.zeros(count)}
+        return self._answer("decode", [None] * count, rows, self._settings(options))
+
+    def save(self, path: files.PathLike, *, overwrite: bool = False) -> None:
+        """Write the model folder, whole or not at all. It omits defaults given to `zoo.load`."""
+        folder.write(Path(path).expanduser(), self.config, self.path, overwrite)
+
+    def keras_model(self) -> Any:
+        """A new `keras.Model` with these weights: a `zoo.vae.BetaVAE`."""
+        from zoo import exporting
+
+        return exporting.restore(self.path, self.config)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}, weights {self.config.weights[:12]}>"
+
+    @classmethod
+    def read_arguments(cls, arguments: Sequence[str]) -> list[Any]:
+        """The stimuli that the command line gives, in place or in files, as plain data."""
+        raise NotImplementedError
+
+    @classmethod
+    def read_probes(cls, arguments: Sequence[str]) -> list[Any]:
+        """As `read_arguments`, for `recognize`."""
+        raise NotImplementedError
+
+    def _plain(self, stimulus: Any) -> Any:
+        """A stimulus as immutable plain data."""
+        raise NotImplementedError
+
+    def _probe(self, probe: Any) -> Any:
+        """A probe for `recognize`, as plain data."""
+        return self._plain(probe)
+
+    def _inputs(self, shown: list[Any]) -> Arrays:
+        """The SavedModel's inputs for plain stimuli."""
+        raise NotImplementedError
+
+    def _result(self, recalled: Any, **fields: Any) -> Recall:
+        """A result from one row of the SavedModel's `recalled`, and the shared fields."""
+        raise NotImplementedError
+
+    def _unknown(self, errors: np.ndarray) -> np.ndarray:
+        """Which probes' errors mean only that the model does not know them."""
+        return np.zeros(len(errors), bool)
+
+    def _choose_rate(self, beta: Any, bits: Any) -> tuple[float | None, float | None]:
+        return self._rate if beta is None and bits is None else self._schedule.check(beta, bits)
+
+    def _settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        for name in options.keys() - self.options.keys():
+            raise ZooError(
+                f"A {self.config.domain} model has no option {name!r} here. "
+                f"Its options are: {', '.join(self.options)}."
+            )
+        chosen = {k: self.options[k].check(k, v) for k, v in options.items() if v is not None}
+        return self._defaults | chosen
+
+    def _recall(
+        self,
+        stimuli: list[Any],
+        subjects: np.ndarray,
+        beta: Any,
+        bits: Any,
+        options: Mapping[str, Any],
+    ) -> Recalls:
+        (beta, bits), settings = self._choose_rate(beta, bits), self._settings(options)
+        shown, rows = self._present(stimuli, subjects, beta, bits)
+        return self._answer("serving_default", shown, rows, settings, bits_ceiling=bits)
+
+    def _present(
+        self, stimuli: list[Any], subjects: np.ndarray, beta: float | None, bits: float | None
+    ) -> tuple[list[Any], Arrays]:
+        """The stimuli as plain data, and the inputs that encode them."""
+        shown = _each(self._plain, stimuli)
+        rows = self._inputs(shown)
+        rows |= {"seed": subjects, "beta": np.full(len(shown), beta or self.config.beta)}
+        if bits is not None:
+            rows["beta"] = self._checked(lambda part: self._solve(part, bits), rows)["beta"]
+        return shown, rows
+
+    def _solve(self, rows: Arrays, bits: float) -> Arrays:
+        fresh = self._program("encode", rows)
+        mean, scale, error = fresh["mean"], fresh["scale"], fresh["error"]
+        sound = error == b""
+        beta = np.zeros(len(error))
+        beta[sound] = self._schedule.solve(mean[sound], scale[sound], bits)
+        for row in np.flatnonzero(np.isnan(beta))[:1]:
+            error[row] = self._schedule.unreachable(mean[row], scale[row], bits).encode()
+        return {"beta": beta, "error": error}
+
+    def _answer(
+        self, signature: str, shown: list[Any], rows: Arrays, settings: dict[str, Any], **notes: Any
+    ) -> Recalls:
+        """Run a signature that decodes. `notes` are for the results' provenance."""
+        sent = {k: self.options[k].unset if v is None else v for k, v in settings.items()}
+        rows = rows | self._run(
+            signature, rows | {k: np.full(len(shown), v) for k, v in sent.items()}
+        )
+        recalled, beta, bits, seed = (rows[k] for k in ("recalled", "beta", "bits", "seed"))
+        return Recalls(
+            range(len(shown)),
+            lambda row: self._result(
+                recalled[row],
+                model=self.name,
+                weights=self.config.weights,
+                shown=shown[row],
+                beta=float(beta[row]),
+                bits=float(bits[row]),
+                seed=int(seed[row]),
+                settings=settings | notes,
+            ),
+        )
+
+    def _open(self, trace: Trace) -> Arrays:
+        """A trace as a batch of one, without the fresh μ and σ."""
+        if not isinstance(trace, Trace):
+            raise ZooError(f"Expected a Trace, from encode() or Trace.load(), not {trace!r:.60}.")
+        if trace.weights != self.config.weights or trace.schedule != self._schedule:
+            raise ZooError(
+                f"This trace is from {trace.model} (weights {trace.weights:.12}), and means "
+                f"nothing to {self.name} (weights {self.config.weights:.12})."
+            )
+        row = {"z": trace.z, "beta": trace.beta, **trace.given}
+        return {name: np.array([value]) for name, value in row.items()}
+
+    def _run(self, signature: str, rows: Arrays) -> Arrays:
+        return self._checked(lambda part: self._program(signature, part), rows)
+
+    def _checked(self, run: Callable[[Arrays], Arrays], rows: Arrays) -> Arrays:
+        outputs = _in_chunks(run, rows, self.chunk)
+        _raise_first(outputs.pop("error"))
+        return outputs
+
+
+def _in_chunks(run: Callable[[Arrays], Arrays], rows: Arrays, size: int) -> Arrays:
+    count = len(next(iter(rows.values())))
+    if count <= size:
+        return run(rows)
+    parts = [
+        run({name: value[start : start + size] for name, value in rows.items()})
+        for start in range(0, count, size)
+    ]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _rows(stimuli: Iterable[Any]) -> list[Any]:
+    # A set's order, and so each row's seed, would change from run to run.
+    unfit = (str, bytes, os.PathLike, Mapping, set, frozenset)
+    if (
+        isinstance(stimuli, unfit)
+        or not isinstance(stimuli, Iterable)
+        or hasattr(stimuli, "iterrows")
+    ):
+        raise ZooError(f"Expected a list of stimuli, not a {type(stimuli).__name__}.")
+    return list(stimuli)
+
+
+def _each(convert: Callable[[Any], Any], stimuli: list[Any]) -> list[Any]:
+    done: list[Any] = []
+    try:
+        done.extend(map(convert, stimuli))
+    except ZooError as error:
+        raise _row_error(str(error), len(done), len(stimuli)) from error
+    return done
+
+
+def _raise_first(errors: np.ndarray) -> None:
+    for row in np.flatnonzero(errors)[:1]:
+        raise _row_error(errors[row].decode(), row, len(errors))
+
+
+def _row_error(message: str, row: int, rows: int) -> ZooError:
+    return ZooError(message if rows == 1 else f"Row {row} (counting from 0): {message}")

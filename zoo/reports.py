@@ -1,0 +1,77 @@
+"""`zoo.evaluate`: a domain's measurements of its models, as tables."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from zoo import catalog, checks, domains, files, seeds
+from zoo.model import Model
+
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Target:
+    """One thing that the shipped models are meant to do, and what was measured."""
+
+    target: str
+    measured: str
+    met: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    """`tables` maps a title to rows for `pandas.DataFrame`; `metrics` has each model's headline."""
+
+    method: str
+    weights: Mapping[str, str]
+    metrics: Mapping[str, Mapping[str, Any]]
+    tables: Mapping[str, Sequence[Mapping[str, Any]]]
+    targets: Sequence[Target] = field(default_factory=tuple)
+
+
+def evaluate(
+    model: files.PathLike | Model | Sequence[Model],
+    data: Any = None,
+    *,
+    seed: int = 0,
+    **options: Any,
+) -> Report:
+    """Measure a model, or all of a domain's shipped models, on data that they never saw.
+
+    Args:
+        model: A domain's name, anything else that `load` takes, or loaded models of one domain.
+        data: The test data, as the domain's page describes.
+        seed: Fixes the subjects and any generated stimuli.
+        **options: The domain's settings for evaluation.
+    """
+    if isinstance(model, str) and model in domains.DOMAINS:
+        models = [catalog.load(path) for path in catalog.shipped(model)]
+    elif isinstance(model, Sequence) and not isinstance(model, str):
+        models = list(model)
+    else:
+        models = [model if isinstance(model, Model) else catalog.load(model)]
+    measure = domains.part(models[0].config.domain, "evaluation").evaluate
+    for option in options:
+        checks.choice(
+            "An option of this evaluation", option, inspect.getfullargspec(measure).kwonlyargs
+        )
+    report: Report = measure(models, data, int(seeds.one(seed)[0]), **options)
+    return report
+
+
+def betas_within(model: Model, betas: Sequence[float]) -> list[float]:
+    """The ends of a model's range, and those of `betas` that lie between."""
+    low, high = model.beta_range
+    return sorted({low, high, *(beta for beta in betas if low < beta < high)})
+
+
+def margin(values: np.ndarray) -> float:
+    """Half the width of the mean's 95% interval, by resampling the stimuli (one value each)."""
+    rng = np.random.default_rng(0)
+    means = [rng.choice(values, len(values)).mean() for _ in range(RESAMPLES)]
+    low, high = np.quantile(means, [0.025, 0.975])
+    return float(high - low) / 2

@@ -1,0 +1,138 @@
+"""The SavedModel: five signatures over one copy of the weights, the same for every domain."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import tensorflow as tf
+from keras import ops
+
+from zoo import channel, noise
+from zoo.channel import Tensor
+from zoo.graph import Graph, Specs, Tensors, between, column, first_error, unless
+from zoo.seeds import SEED_BITS
+from zoo.vae import BetaVAE
+
+PRIOR_DRAWS = 256
+
+
+class Signatures:
+    """Each public method maps named inputs to named outputs, `error` among them."""
+
+    def __init__(self, vae: BetaVAE, graph: Graph) -> None:
+        self.vae, self.graph = vae, graph
+
+    def recall(self, inputs: Tensors) -> Tensors:
+        trace = self.encode(inputs)
+        recalled = self.decode(inputs | trace)
+        error = first_error(trace["error"], recalled["error"])
+        return recalled | {"bits": trace["bits"], "error": error}
+
+    def encode(self, inputs: Tensors) -> Tensors:
+        stimuli, error = self.graph.parse(inputs)
+        beta = inputs["beta"]
+        fresh_mean, fresh_scale = self.vae.fresh(stimuli)
+        mean, scale = channel.fade(ops, fresh_mean, fresh_scale, self.vae.decay(beta))
+        key = noise.stream(inputs["seed"], "encode", beta)
+        return {name: stimuli[name] for name in self.graph.given} | {
+            "z": mean + scale * noise.normal(key, self.vae.network.latents),
+            "mean": fresh_mean,
+            "scale": fresh_scale,
+            "bits": channel.bits(ops, mean, scale),
+            "error": first_error(error, self._check(inputs)),
+        }
+
+    def forget(self, inputs: Tensors) -> Tensors:
+        before, after = inputs["beta"], inputs["new_beta"]
+        key = noise.stream(inputs["seed"], "forget", before, after)
+        draws = noise.normal(key, self.vae.network.latents)
+        z = channel.forget(ops, inputs["z"], self.vae.decay(before), self.vae.decay(after), draws)
+        backwards = unless(after >= before, "new_beta must be at least beta.")
+        return {"z": z, "error": first_error(self._check(inputs), backwards)}
+
+    def decode(self, inputs: Tensors) -> Tensors:
+        key = noise.stream(inputs["seed"], "decode", inputs["beta"])
+        outputs, error = self.graph.recall(*self.vae.cue(inputs["z"], inputs["beta"]), inputs, key)
+        return outputs | {"error": first_error(self._check(inputs), error)}
+
+    def recognize(self, inputs: Tensors) -> Tensors:
+        key = noise.stream(tf.range(PRIOR_DRAWS), "prior")
+        prior = noise.normal(key, self.vae.network.latents)
+
+        def one_trace(row: Tensors) -> tuple[Tensor, Tensor]:
+            probes, error = self.graph.parse(row)
+            z = tf.concat([row["z"][None], prior], axis=0)
+            cue = self.vae.cue(z, tf.fill([PRIOR_DRAWS + 1], row["beta"]))
+            given = {
+                name: tf.repeat(row[name][None], PRIOR_DRAWS + 1, 0) for name in self.graph.given
+            }
+            log_p = self.graph.log_likelihoods(probes, *cue, given)
+            baseline = tf.reduce_logsumexp(log_p[:, 1:], axis=1) - math.log(PRIOR_DRAWS)
+            return log_p[:, 0] - baseline, error
+
+        evidence, error = tf.map_fn(
+            one_trace, inputs, parallel_iterations=1, fn_output_signature=(tf.float32, tf.string)
+        )
+        return {"evidence": evidence, "error": first_error(self._check(inputs)[:, None], error)}
+
+    def _check(self, inputs: Tensors) -> Tensor:
+        """Each row's error in whichever of the shared inputs are present."""
+        betas = [name for name in ("beta", "new_beta") if name in inputs]
+        errors = [between(name, inputs[name], *self.vae.beta_range) for name in betas]
+        if "seed" in inputs:
+            errors.append(between("seed", inputs["seed"], 0, 2**SEED_BITS - 1))
+        if "z" in inputs:
+            finite = tf.reduce_all(tf.math.is_finite(inputs["z"]), axis=1)
+            errors.append(unless(finite, "z must be finite."))
+        return first_error(*errors)
+
+
+def export(vae: BetaVAE, graph: Graph, path: Path) -> None:
+    """Write a float32 β-VAE as a SavedModel."""
+    signatures = Signatures(vae, graph)
+    beta, seed = {"beta": column(tf.float32)}, {"seed": column(tf.int64)}
+    trace = {"z": column(tf.float32, vae.network.latents), **beta}
+    probes = {name: column(spec.dtype, *spec.shape) for name, spec in graph.stimulus.items()}
+    table = {
+        "serving_default": (signatures.recall, {**graph.stimulus, **beta, **seed, **graph.options}),
+        "encode": (signatures.encode, {**graph.stimulus, **beta, **seed}),
+        "decode": (signatures.decode, {**trace, **graph.given, **seed, **graph.options}),
+        "recognize": (signatures.recognize, {**trace, **graph.given, **probes}),
+    }
+    if vae.forgets:
+        table["forget"] = (signatures.forget, {**trace, "new_beta": column(tf.float32), **seed})
+    functions = {name: _traced(*entry) for name, entry in table.items()}
+    tf.saved_model.save(_weights(vae), str(path), functions)
+
+
+def restore(vae: BetaVAE, path: Path) -> None:
+    """Fill a β-VAE of the same architecture from a SavedModel's variables."""
+    checkpoint = tf.train.Checkpoint(weights=_weights(vae).weights)
+    status = checkpoint.read(str(path / "variables" / "variables"))
+    status.expect_partial().assert_existing_objects_matched()
+
+
+def _weights(vae: BetaVAE) -> tf.Module:
+    # A bare module: tracking the Keras model would save its seed generator and metrics too.
+    module = tf.Module()
+    module.weights = {name: weight.value for name, weight in vae.named_weights().items()}
+    return module
+
+
+def _traced(method: Callable[[Tensors], Tensors], specs: Specs) -> Tensor:
+    def signature(**inputs: Tensor) -> Tensors:
+        outputs = method(inputs)
+        sound = outputs["error"] == ""
+        return {
+            name: value if name == "error" else _blank_unless(sound, value)
+            for name, value in outputs.items()
+        }
+
+    named = {name: tf.TensorSpec(spec.shape, spec.dtype, name) for name, spec in specs.items()}
+    return tf.function(signature, autograph=False).get_concrete_function(**named)
+
+
+def _blank_unless(sound: Tensor, value: Tensor) -> Tensor:
+    """Empty a bad row's output, which would look like an answer or put NaN in a JSON reply."""
+    sound = sound[(..., *[None] * (value.shape.rank - sound.shape.rank))]
+    return tf.where(sound, value, tf.zeros((), value.dtype))

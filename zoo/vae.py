@@ -1,0 +1,151 @@
+"""The β-VAE that every domain shares. A domain brings only its `Network`."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import keras
+import numpy as np
+from keras import ops
+
+from zoo import channel
+from zoo.channel import BetaRange, Tensor
+from zoo.examples import Examples
+from zoo.probability import tfd
+
+Batch: TypeAlias = Mapping[str, Tensor]
+
+# Wide enough for any trained posterior, and narrow enough that σ² and log σ stay finite.
+LOG_SCALE_BOUNDS = (-9.0, 3.0)
+# Adam moves every weight at about one speed, and the schedule has much further to go than the rest.
+SCHEDULE_GAIN = 5.0
+
+
+class Network(keras.layers.Layer):
+    """A domain's encoder and decoder. Its layers may compute in half precision."""
+
+    latents: int
+    # For each latent, a β by which most of it must have faded, whatever training would prefer.
+    lifetimes: np.ndarray | None = None
+
+    def example(self) -> Batch:
+        """Any one valid input, to build the weights with."""
+        raise NotImplementedError
+
+    def prime(self, examples: Examples) -> None:
+        """Set first weights from the training data, where that beats starting at random."""
+
+    def encode(self, stimuli: Batch, training: bool = False) -> Tensor:
+        """The fresh trace's mean and log scale, side by side: (rows, 2 * latents)."""
+        raise NotImplementedError
+
+    def distortion(self, stimuli: Batch, z: Tensor, age: Tensor, training: bool = False) -> Tensor:
+        """-log p(stimulus | trace) in float32 nats, (rows,). `z` and `age` are from `cue`."""
+        raise NotImplementedError
+
+
+class BetaVAE(keras.Model):
+    """One set of weights for every β in `beta_range`; the paper's β-VAE when that is one value.
+
+    Calling it on a batch draws a β for each row, adds the loss, and returns each row's rate and
+    distortion in nats. Compile it with an optimizer and no loss.
+    """
+
+    def __init__(
+        self, network: Network, beta_range: BetaRange, tilt: float = 0.0, seed: int = 0
+    ) -> None:
+        # The shell is float32 under any policy: it holds distributions and sums.
+        super().__init__(name="vae", dtype="float32")
+        self.network = network
+        self.beta_range, self.tilt = beta_range, tilt
+        self.forgets = beta_range[0] < beta_range[1]
+        self.seeds = keras.random.SeedGenerator(seed, name="seeds")
+        self.means = {name: keras.metrics.Mean(name=name) for name in ("rate", "distortion")}
+
+    def build(self, input_shape: Any = None) -> None:
+        if not self.forgets:
+            return
+        # Start where a Gaussian source would end, with noise in proportion to β, and stagger the
+        # dimensions so that they die one after another.
+        low, high = self.beta_range
+        first = math.log(low) + np.linspace(-1.5, 0.5, self.network.latents)
+        rise = math.log(math.expm1(math.log(high / low) / (channel.KNOTS - 1)))
+        rises = np.full((channel.KNOTS - 1, self.network.latents), rise)
+        initial = np.vstack([first, rises]) / SCHEDULE_GAIN
+        self.forgetting = self.add_weight(
+            name="forgetting", shape=initial.shape, initializer=keras.initializers.Constant(initial)
+        )
+
+    def call(self, stimuli: Batch, training: bool = False) -> dict[str, Tensor]:
+        rows = ops.shape(next(iter(stimuli.values())))[0]
+        share = keras.random.uniform((rows,), seed=self.seeds if training else 0)
+        beta = channel.beta_at(ops, share, self.beta_range)
+        noise = keras.random.normal(
+            (rows, self.network.latents), seed=self.seeds if training else 1
+        )
+        rate, distortion = self.rate_and_distortion(stimuli, beta, noise, training)
+        self.add_loss(ops.mean((distortion + beta * rate) * self.weight(beta)))
+        return {"rate": rate, "distortion": distortion}
+
+    def weight(self, beta: Tensor) -> Tensor:
+        """How much a row at this β counts.
+
+        1 / (1 + β) keeps large β from swamping the rest. Where the loss itself falls toward zero
+        with β, as in chess, `tilt` evens that out too, by the factor β^-tilt.
+        """
+        middle = math.sqrt(math.prod(self.beta_range))
+        return ops.power(beta / middle, -self.tilt) / (1 + beta)
+
+    def rate_and_distortion(
+        self, stimuli: Batch, beta: Tensor, noise: Tensor, training: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        """The two terms of the loss, in nats for each row, at one trace drawn with `noise`."""
+        mean, scale = channel.fade(ops, *self.fresh(stimuli, training), self.decay(beta))
+        posterior, prior = tfd.Normal(mean, scale), tfd.Normal(0.0, 1.0)
+        rate = ops.sum(tfd.kl_divergence(posterior, prior), axis=-1)
+        trace = mean + scale * noise
+        return rate, self.network.distortion(stimuli, *self.cue(trace, beta), training)
+
+    def fresh(self, stimuli: Batch, training: bool = False) -> tuple[Tensor, Tensor]:
+        """μ and σ of the trace before any forgetting, each (rows, latents)."""
+        moments = ops.cast(self.network.encode(stimuli, training), "float32")
+        mean, log_scale = ops.split(moments, 2, axis=-1)
+        return mean, ops.exp(ops.clip(log_scale, *LOG_SCALE_BOUNDS))
+
+    def cue(self, trace: Tensor, beta: Tensor) -> tuple[Tensor, Tensor]:
+        """What the decoder reads: the best guess at the fresh trace (√a z), and β's code.
+
+        Shrinking mutes the dimensions that hold only noise by now.
+        """
+        return ops.exp(-self.decay(beta) / 2) * trace, channel.age(ops, beta, self.beta_range)
+
+    def schedule(self) -> Tensor:
+        """Log decay at each knot, (knots, latents), rising with β."""
+        weights = self.forgetting * SCHEDULE_GAIN
+        steps = ops.concatenate([weights[:1], ops.softplus(weights[1:])])
+        learned = ops.cumsum(steps, axis=0)
+        if self.network.lifetimes is None:
+            return learned
+        knots = np.geomspace(*self.beta_range, channel.KNOTS)[:, None]
+        return ops.logaddexp(learned, 3 * np.log(knots / self.network.lifetimes).astype("float32"))
+
+    def decay(self, beta: Tensor) -> Tensor:
+        """-log a at each row's β. A single-β model keeps everything."""
+        if not self.forgets:
+            return ops.zeros_like(beta)[:, None]
+        return channel.decay(ops, self.schedule(), beta, self.beta_range)
+
+    def named_weights(self) -> dict[str, keras.Variable]:
+        """The weights under the names that a model folder stores them by."""
+        return {weight.path.removeprefix("vae/"): weight for weight in self.weights}
+
+    def named_arrays(self) -> dict[str, np.ndarray]:
+        """The values of `named_weights`, free of any back end."""
+        return {name: ops.convert_to_numpy(w) for name, w in self.named_weights().items()}
+
+    def compute_metrics(
+        self, x: Any, y: Any, y_pred: Batch, sample_weight: Any = None
+    ) -> dict[str, Tensor]:
+        for name, mean in self.means.items():
+            mean.update_state(y_pred[name])
+        return dict(self.get_metrics_result())
