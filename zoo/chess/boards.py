@@ -1,0 +1,62 @@
+"""A position's forms: FEN text, `chess.Board`, and 64 codes in reading order (a8, b8, ... h1)."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import chess
+import numpy as np
+
+from zoo.errors import ZooError
+
+Bitboards: TypeAlias = tuple[int, ...]
+
+STATES = ".PNBRQKpnbrqk"
+SQUARES = 64
+
+_EXPAND = str.maketrans(
+    {"/": "", **{str(run): "\0" * run for run in range(1, 9)}}
+    | {letter: chr(code) for code, letter in enumerate(STATES) if code}
+)
+
+
+def to_fen(stimulus: Any) -> str:
+    """The text of a stimulus. Its syntax is checked where it is parsed."""
+    if isinstance(stimulus, str):
+        return stimulus.strip()
+    if isinstance(stimulus, chess.Board):
+        return stimulus.fen(promoted=False, en_passant="fen")
+    if isinstance(stimulus, chess.BaseBoard):
+        return stimulus.board_fen(promoted=False)
+    raise ZooError(f"A chess stimulus is a FEN string or a chess.Board, not {stimulus!r:.60}.")
+
+
+def to_board(fen: str) -> chess.Board:
+    """A board from FEN, EPD or a bare piece field. Only the piece field has to be sound."""
+    fields = fen.split() or [""]
+    for count in (6, 4):
+        try:
+            return chess.Board(" ".join(fields[:count]))
+        except ValueError:
+            continue
+    try:
+        return chess.Board(fields[0])
+    except ValueError as error:
+        raise ZooError(f"Bad FEN: {error!s:.200}.") from error
+
+
+def codes(fen: str) -> np.ndarray:
+    """The (64,) codes of a sound FEN: each square's index into `STATES`."""
+    return np.frombuffer(fen.split(None, 1)[0].translate(_EXPAND).encode(), np.uint8)
+
+
+def bitboards(board: chess.BaseBoard) -> Bitboards:
+    """A snapshot of the pieces that is far cheaper to take than a FEN."""
+    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    return (*kinds, board.occupied_co[chess.BLACK])
+
+
+def bitboard_codes(snapshots: Sequence[Bitboards]) -> np.ndarray:
+    """The (positions, 64) codes of many snapshots."""
+    ranks = np.array(snapshots, ">u8").view(np.uint8).reshape(-1, 7, 8)
+    bits = np.unpackbits(ranks, axis=2, bitorder="little")
+    return np.einsum("nks,k->ns", bits, np.array([1, 2, 3, 4, 5, 6, 6], np.uint8))

@@ -1,0 +1,121 @@
+"""FEN in and FEN out inside the SavedModel, by arithmetic on bytes: string ops are far slower."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from zoo.channel import Tensor
+from zoo.chess.boards import SQUARES, STATES
+from zoo.chess.network import ChessNetwork
+from zoo.graph import Graph, Tensors, between, column, first_error, unless
+
+# A piece field with its runs written out: 8 ranks of 8 squares, each with a slash or the end.
+CELLS = 72
+SLASH, RUN, END, OTHER = range(len(STATES), len(STATES) + 4)
+
+
+class ChessGraph(Graph):
+    stimulus = {"fen": column(tf.string)}
+    options = {"certainty": column(tf.float32)}
+
+    def __init__(self, network: ChessNetwork) -> None:
+        self.network = network
+
+    def parse(self, inputs: Tensors) -> tuple[Tensors, Tensor]:
+        fen = tf.strings.strip(inputs["fen"])
+        text = tf.cast(tf.io.decode_raw(fen, tf.uint8, fixed_length=2 * CELLS), tf.int32)
+        kinds, widths = _byte_tables()
+        kind = tf.gather(kinds, text[:, :CELLS])
+        in_field = 1 - tf.minimum(tf.cumsum(tf.cast(kind == END, tf.int32), axis=1), 1)
+        kind *= in_field
+        width = tf.gather(widths, text[:, :CELLS]) * in_field
+        start = tf.minimum(tf.cumsum(width, axis=1, exclusive=True), CELLS - 1)
+
+        rows = tf.shape(fen)[0]
+        piece = tf.where(kind < SLASH, kind, 0)
+        cells = tf.math.unsorted_segment_max(
+            piece, start + tf.range(rows)[:, None] * CELLS, rows * CELLS
+        )
+        squares = tf.reshape(tf.maximum(cells, 0), (-1, 8, 9))[:, :, :8]
+
+        slash = tf.cast(kind == SLASH, tf.int32)
+        ranks_above = tf.cumsum(slash, axis=1, exclusive=True)
+        misplaced = (kind == SLASH) & (start != 9 * ranks_above + 8)
+        bad_rank = 8 - tf.reduce_min(tf.where(misplaced, ranks_above, 7), axis=1)
+        ranks = tf.reduce_sum(slash, axis=1) + 1
+        all_slashes = tf.reduce_sum(tf.cast(text == ord("/"), tf.int32), axis=1)
+        error = first_error(
+            unless(fen != "", "Bad FEN: it is empty."),
+            unless(
+                tf.reduce_all(kind != OTHER, axis=1),
+                f"Bad FEN: the piece field may hold only {STATES[1:]}, 1 to 8 and /.",
+            ),
+            unless(
+                ranks == 8,
+                tf.gather([f"Bad FEN: it has {n} ranks, not 8." for n in range(CELLS + 2)], ranks),
+            ),
+            unless(
+                (tf.reduce_sum(width, axis=1) == CELLS - 1) & ~tf.reduce_any(misplaced, axis=1),
+                tf.gather(
+                    [f"Bad FEN: rank {n} does not have 8 squares." for n in range(9)], bad_rank
+                ),
+            ),
+            unless(
+                ~tf.reduce_any((kind[:, 1:] == RUN) & (kind[:, :-1] == RUN), axis=1),
+                "Bad FEN: it has two digits in a row.",
+            ),
+            unless(all_slashes < 14, "Bad FEN: it holds more than one position."),
+        )
+        return {"squares": tf.reshape(squares, (-1, SQUARES))}, error
+
+    def recall(
+        self, z: Tensor, age: Tensor, inputs: Tensors, key: Tensor
+    ) -> tuple[Tensors, Tensor]:
+        logits = self.network.logits(z, age)
+        best = tf.argmax(logits, axis=2, output_type=tf.int32)
+        sure = tf.reduce_max(tf.nn.softmax(logits), axis=2) >= inputs["certainty"][:, None]
+        error = between("certainty", inputs["certainty"], 0, 1)
+        return {"recalled": _piece_fields(tf.where(sure, best, 0))}, error
+
+    def log_likelihoods(self, probes: Tensors, z: Tensor, age: Tensor, given: Tensors) -> Tensor:
+        flat = (-1, SQUARES * len(STATES))
+        log_p = tf.reshape(tf.nn.log_softmax(self.network.logits(z, age)), flat)
+        one_hot = tf.reshape(tf.one_hot(probes["squares"], len(STATES)), flat)
+        return tf.matmul(one_hot, log_p, transpose_b=True)
+
+
+def create(network: ChessNetwork, preprocessing: Mapping[str, Any]) -> ChessGraph:
+    return ChessGraph(network)
+
+
+def _byte_tables() -> tuple[np.ndarray, np.ndarray]:
+    """Each byte's kind (a piece's code, or one of the four above) and the cells that it fills."""
+    kinds, widths = np.full(256, OTHER, np.int32), np.ones(256, np.int32)
+    kinds[list(STATES[1:].encode())] = range(1, len(STATES))
+    kinds[list(b"12345678")], widths[list(b"12345678")] = RUN, range(1, 9)
+    kinds[list(b"\0 \t\r\n")], kinds[ord("/")] = END, SLASH
+    return kinds, widths
+
+
+def _piece_fields(squares: Tensor) -> Tensor:
+    """Write (rows, 64) codes as FEN piece fields."""
+    # For each of a rank's 256 patterns: the digit that ends each run of empty squares.
+    digits = np.zeros((256, 8), np.int32)
+    for pattern in range(256):
+        run = 0
+        for file in range(8):
+            run = 0 if pattern >> file & 1 else run + 1
+            if run and (file == 7 or pattern >> (file + 1) & 1):
+                digits[pattern, file] = ord("0") + run
+
+    ranks = tf.reshape(squares, (-1, 8, 8))
+    patterns = tf.reduce_sum(tf.minimum(ranks, 1) * 2 ** np.arange(8, dtype=np.int32), axis=2)
+    text = tf.gather([0, *STATES[1:].encode()], ranks) + tf.gather(digits, patterns)
+    text = tf.reshape(tf.pad(text, [(0, 0), (0, 0), (0, 1)], constant_values=ord("/")), (-1, CELLS))
+    text = text[:, :-1]
+    ends = tf.cumsum(tf.math.count_nonzero(text, axis=1))
+    return tf.raw_ops.UnicodeEncode(
+        input_values=text[text > 0], input_splits=tf.pad(ends, [(1, 0)]), output_encoding="UTF-8"
+    )
