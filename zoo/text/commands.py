@@ -1,0 +1,79 @@
+"""`zoo text ...`: recall probabilities, associates and lists."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from zoo import catalog, seeds
+from zoo.cli import options as o
+from zoo.cli import printing, remembering
+from zoo.errors import ZooError
+
+ModelName = Annotated[str, Option("--model", help="A text model's name or folder.")]
+Length = Annotated[int, Option("--n", "-n", help="How many words.")]
+
+
+def probabilities(
+    stimuli: o.Stimuli,
+    lure: Annotated[str | None, Option(help="A word that is not on the list, to follow.")] = None,
+    subjects: Annotated[int, Option(help="How many times to recall each list.")] = 100,
+    model: ModelName = "text",
+    beta: o.Beta = None,
+    bits: o.Bits = None,
+    seed: o.Seed = None,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    output: o.Picture = None,
+    json: o.Json = False,
+) -> None:
+    """Print how often each word is recalled, over many subjects."""
+    settings = o.given(beta=beta, bits=bits, certainty=certainty, n=n, sample=sample)
+    memory, lists, single = remembering.load_with_stimuli(_text(model), stimuli, settings)
+    subject_seeds = [seed] if single else seeds.for_rows(seed, len(lists)).tolist()
+    found = [
+        memory.recall_probabilities(words, lure=lure, subjects=subjects, seed=its_seed)
+        for words, its_seed in zip(lists, subject_seeds, strict=True)
+    ]
+    printing.results(found, single, json, output)
+
+
+def associates(
+    word: Annotated[str, Argument(help="A word or phrase.")],
+    n: Length = 15,
+    model: ModelName = "text",
+    json: o.Json = False,
+) -> None:
+    """Print a word's strongest associates."""
+    memory: Any = catalog.load(_text(model))
+    found = memory.associates(word, n)
+    _print(memory, {"word": word, "associates": found}, " ".join(found), json)
+
+
+def drm_list(
+    lure: Annotated[str, Argument(help="The word that the list is to suggest.")],
+    n: Length = 15,
+    min_count: Annotated[int, Option(help="Leave out words rarer than this in the corpus.")] = 100,
+    model: ModelName = "text",
+    json: o.Json = False,
+) -> None:
+    """Print a new list for a lure, as a line that `zoo recall` reads from a .txt file."""
+    memory: Any = catalog.load(_text(model))
+    made = memory.drm_list(lure, n, min_count=min_count)
+    _print(memory, {"lure": made.lure, "words": made.words}, f"{made.lure}: {' '.join(made)}", json)
+
+
+def _text(model: str) -> str:
+    if (domain := catalog.locate(model, {})[1].domain) != "text":
+        raise ZooError(f"{model} is a {domain} model, and this needs a text model.")
+    return model
+
+
+def _print(memory: Any, fields: dict[str, Any], line: str, json: bool) -> None:
+    if json:
+        printing.as_json({"model": memory.name, "weights": memory.config.weights, **fields})
+    else:
+        print(line)
+
+
+COMMANDS = [probabilities, associates, drm_list]

@@ -1,0 +1,74 @@
+"""A text training set: excerpts of running text, or the whole documents of a .feat file."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from zoo import checks, files
+from zoo.examples import Dataset, hold_out
+from zoo.text import formats
+from zoo.text.corpus import Corpus
+from zoo.text.examples import Bags, Excerpts, keep_rates
+
+# Validation uses the full softmax, which is slow, so it takes a sample.
+VALIDATION_EXCERPTS = 4096
+
+
+def prepare(
+    data: Any,
+    rng: np.random.Generator,
+    *,
+    validation: float = 0.1,
+    vocabulary_size: int = 80_000,
+    min_count: int = 5,
+    field: str = "text",
+    vocabulary: files.PathLike | None = None,
+) -> Dataset:
+    """Split by document, and keep the commonest words that occur `min_count` times or more.
+
+    `field` is the text's key in JSON Lines, and `vocabulary` is a .feat file's list of words.
+    """
+    checks.whole("vocabulary_size", vocabulary_size, 2)
+    checks.whole("min_count", min_count, 1)
+    path = formats.only_path(data)
+    if path and files.suffix(path) == ".feat":
+        return _whole_documents(path, vocabulary, validation, rng)
+
+    corpus = Corpus.of(formats.documents(data, str(field))).with_phrases()
+    corpus = corpus.most_common(vocabulary_size, min_count)
+    counts = corpus.counts()
+    training, held_out = hold_out(len(corpus.bounds) - 1, validation, rng)
+    excerpts, checked = Excerpts.of(corpus, training, keep_rates(counts)), None
+    if len(held_out):
+        checked = Excerpts.of(corpus, held_out, keep_rates(counts)).sample(VALIDATION_EXCERPTS, rng)
+    summary = _summary(training, held_out, counts) | {"excerpts_in_a_pass": len(excerpts)}
+    preprocessing = {"vocabulary": corpus.vocabulary, "counts": counts.tolist(), "thinned": True}
+    return Dataset(excerpts, checked, summary, preprocessing)
+
+
+def _whole_documents(
+    path: Path, vocabulary: files.PathLike | None, validation: float, rng: np.random.Generator
+) -> Dataset:
+    names, bags = formats.feat(path, vocabulary)
+    training, held_out = hold_out(len(bags), validation, rng)
+    examples = Bags.of([bags[row] for row in training])
+    counts = np.bincount(examples.arrays["words"], examples.arrays["counts"], len(names)).astype(
+        int
+    )
+    return Dataset(
+        examples,
+        Bags.of([bags[row] for row in held_out]) if len(held_out) else None,
+        _summary(training, held_out, counts),
+        {"vocabulary": names, "counts": counts.tolist(), "thinned": False},
+        seen=[formats.fingerprint(names, bag) for bag in bags],
+    )
+
+
+def _summary(training: np.ndarray, held_out: np.ndarray, counts: np.ndarray) -> dict[str, int]:
+    return {
+        "training_documents": len(training),
+        "validation_documents": len(held_out),
+        "words": int(counts.sum()),
+        "vocabulary": len(counts),
+    }

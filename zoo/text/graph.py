@@ -1,0 +1,103 @@
+"""Words in and words out inside the SavedModel. A list is one string, spaced between items."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from zoo import noise
+from zoo.channel import Tensor
+from zoo.graph import Graph, Tensors, between, column, first_error, unless
+from zoo.text.words import MAX_WORDS, NONE_KNOWN
+
+
+class TextGraph(Graph):
+    stimulus = {"words": column(tf.string)}
+    given = {"length": column(tf.int32)}
+    options = {"n": column(tf.int32), "sample": column(tf.bool), "certainty": column(tf.float32)}
+
+    def __init__(self, network: Any, vocabulary: list[str]) -> None:
+        self.network, self.size = network, len(vocabulary)
+        # Sorted hashes in place of a lookup table, which would be a resource to initialise.
+        self.vocabulary = tf.constant([*vocabulary, ""])
+        hashes = _hash(self.vocabulary[:-1]).numpy()
+        self.hashes, self.numbers = (
+            tf.constant(np.sort(hashes)),
+            tf.constant(np.argsort(hashes), tf.int32),
+        )
+
+    def parse(self, inputs: Tensors) -> tuple[Tensors, Tensor]:
+        items = tf.strings.split(
+            tf.strings.regex_replace(tf.strings.lower(inputs["words"]), "[,;]", " ")
+        )
+        sizes = items.row_lengths()
+        text = items[:, :MAX_WORDS].values
+        places = tf.minimum(tf.searchsorted(self.hashes, _hash(text)), self.size - 1)
+        numbers = tf.gather(self.numbers, places)
+        numbers = tf.where(tf.gather(self.vocabulary, numbers) == text, numbers, -1)
+        padded = tf.RaggedTensor.from_row_lengths(
+            numbers, tf.minimum(sizes, MAX_WORDS), validate=False
+        ).to_tensor(-1)
+        # Sorted, so that order cannot matter and repeats are neighbours.
+        words = tf.sort(
+            tf.pad(padded, [(0, 0), (0, 2)], constant_values=-1), direction="DESCENDING"
+        )
+        counts = tf.cast(words[:, :-1] > words[:, 1:], tf.int32)
+        length = tf.reduce_sum(counts, axis=1)
+        error = first_error(
+            unless(sizes <= MAX_WORDS, f"A list may have at most {MAX_WORDS:,} words."),
+            unless(length > 0, NONE_KNOWN),
+        )
+        batch = {"words": tf.maximum(words[:, :-1], 0), "counts": tf.cast(counts, tf.float32)}
+        return batch | {"length": length}, error
+
+    def recall(
+        self, z: Tensor, age: Tensor, inputs: Tensors, key: Tensor
+    ) -> tuple[Tensors, Tensor]:
+        length, sample, certainty = inputs["length"], inputs["sample"], inputs["certainty"]
+        error = first_error(
+            between("length", length, 1, MAX_WORDS),
+            between("n", inputs["n"], 0, MAX_WORDS),
+            between("certainty", certainty, 0, 1),
+        )
+        n = tf.where(error == "", tf.where(inputs["n"] > 0, inputs["n"], length), 0)
+        most = tf.minimum(tf.reduce_max(tf.pad(n, [(0, 1)], constant_values=1)), self.size)
+        logits = self.network.logits(z, age, length)
+
+        def drawn() -> Tensor:
+            # The top n under Gumbel noise are n draws without replacement.
+            uniform = noise.uniform(key, tf.range(self.size))
+            gumbel = tf.cast(-tf.math.log(-tf.math.log(uniform)), tf.float32)
+            return logits + tf.where(sample[:, None], gumbel, 0.0)
+
+        best = tf.math.top_k(tf.cond(tf.reduce_any(sample), drawn, lambda: logits), most).indices
+        own = tf.gather(logits, best, batch_dims=1)
+
+        def sure() -> Tensor:
+            expected = tf.exp(own - tf.reduce_logsumexp(logits, 1, keepdims=True))
+            return expected * tf.cast(length, tf.float32)[:, None] >= certainty[:, None]
+
+        kept = tf.cond(tf.reduce_any(certainty > 0), sure, lambda: tf.ones_like(best, tf.bool))
+        kept &= tf.range(most) < n[:, None]
+        best = tf.gather(
+            tf.where(kept, best, self.size),
+            tf.math.top_k(tf.where(kept, own, -np.inf), most).indices,
+            batch_dims=1,
+        )
+        recalled = tf.strings.reduce_join(tf.gather(self.vocabulary, best), axis=1, separator=" ")
+        return {"recalled": tf.strings.strip(recalled)}, error
+
+    def log_likelihoods(self, probes: Tensors, z: Tensor, age: Tensor, given: Tensors) -> Tensor:
+        log_p = tf.transpose(tf.nn.log_softmax(self.network.logits(z, age, given["length"])))
+        places = tf.where(probes["counts"] > 0)
+        found = tf.gather(log_p, tf.gather_nd(probes["words"], places))
+        return tf.math.unsorted_segment_sum(found, places[:, 0], tf.shape(probes["words"])[0])
+
+
+def create(network: Any, preprocessing: Mapping[str, Any]) -> TextGraph:
+    return TextGraph(network, preprocessing["vocabulary"])
+
+
+def _hash(text: Tensor) -> Tensor:
+    return tf.strings.to_hash_bucket_fast(text, 2**63 - 1)

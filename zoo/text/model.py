@@ -1,0 +1,156 @@
+"""The text model."""
+
+import dataclasses
+import functools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from zoo import channel, checks, files, seeds
+from zoo.errors import ZooError
+from zoo.model import CERTAINTY, Model, Option
+from zoo.runtime import Arrays
+from zoo.text import lists, words
+from zoo.text.results import RecallProbabilities, TextRecall
+
+GIST_BETA = 0.5
+
+
+class TextModel(Model):
+    """Recalls the `n` most likely words, or draws them if `sample` is set.
+
+    `n` is by default the number of studied words that the model knows. `certainty` leaves out a
+    word whose expected count in the list is lower.
+    """
+
+    options = {
+        "n": Option(None, functools.partial(checks.whole, low=1, high=words.MAX_WORDS)),
+        "sample": Option(False, checks.flag),
+        "certainty": CERTAINTY,
+    }
+    chunk = 64
+    imagined = {"length": 15}
+
+    @functools.cached_property
+    def vocabulary(self) -> dict[str, int]:
+        """Each word that the model knows, with its count in the corpus."""
+        table = self.config.preprocessing
+        return dict(zip(table["vocabulary"], table["counts"], strict=True))
+
+    def recall_probabilities(
+        self,
+        stimulus: Any,
+        *,
+        lure: str | None = None,
+        subjects: int = 100,
+        seed: int | None = None,
+        **settings: Any,
+    ) -> RecallProbabilities:
+        """How often each word is recalled, over many subjects: the paper's Fig 2A.
+
+        A `WordList` brings its own lure. `settings` are those of `recall`.
+        """
+        lure, seed = (
+            getattr(stimulus, "lure", None) if lure is None else lure,
+            int(seeds.one(seed)[0]),
+        )
+        lure, studied = None if lure is None else _item(lure), self._plain(stimulus)
+        if lure in studied:
+            raise ZooError(
+                f"The lure {lure!r} is on the list. A lure is a word that was not studied."
+            )
+        first = self.recall(studied, **settings)
+        rows = [studied] * checks.whole("subjects", subjects, 1, 1_000_000)
+        counts = Counter(w for r in self.recall_many(rows, seed=seed, **settings) for w in r.answer)
+        shares = {word: count / subjects for word, count in counts.most_common()}
+        provenance = {k: getattr(first, k) for k in ("model", "weights", "beta", "bits")}
+        provenance |= {"seed": seed, "subjects": subjects, **first.settings}
+        return RecallProbabilities(studied, lure, shares, provenance, self.vocabulary)
+
+    def associates(self, word: str, n: int = 15) -> list[str]:
+        """The words most strongly associated with a word, strongest first.
+
+        They are the other words that the decoder finds likeliest given the word's own trace,
+        without its noise, at a β where only the gist is left.
+        """
+        word, n = _item(word), checks.whole("n", n, 1, words.MAX_WORDS - 1)
+        if word not in self.vocabulary:
+            raise ZooError(f"The model does not know {word!r}.")
+        trace = self.encode([word], beta=float(np.clip(GIST_BETA, *self.beta_range)), seed=0)
+        decay = trace.schedule.decay(np.array([trace.beta]))[0]
+        z, _ = channel.fade(np, np.array(trace.mean), np.array(trace.scale), decay)
+        trace = dataclasses.replace(trace, z=tuple(z))
+        ranked = self.decode(trace, n=n + 1, sample=False, certainty=0, seed=0).answer
+        return [other for other in ranked if other != word][:n]
+
+    def drm_list(self, lure: str, n: int = 15, *, min_count: int = 100) -> lists.WordList:
+        """A new list for a lure: its `n` nearest associates among words seen `min_count` times."""
+        n, min_count = checks.whole("n", n, 1), checks.whole("min_count", min_count, 0)
+        nearest = self.associates(lure, words.MAX_WORDS - 1)
+        common = [word for word in nearest if self.vocabulary[word] >= min_count]
+        if len(common) < n:
+            raise ZooError(
+                f"Only {len(common)} of the associates of {lure!r} occur {min_count} times. "
+                "Lower n or min_count."
+            )
+        return lists.WordList(tuple(common[:n]), _item(lure))
+
+    @classmethod
+    def read_arguments(cls, arguments: Sequence[str]) -> list[Any]:
+        """The arguments are the words of one list, or files of lists."""
+        named = [files.suffix(argument) in (*lists.SUFFIXES, ".zip") for argument in arguments]
+        if all(named):
+            return [found for argument in arguments for found in lists.read_lists(argument)]
+        if any(named) or any(files.suffix(a) and Path(a).is_file() for a in arguments):
+            raise ZooError(f"Give either words, or files of lists ({', '.join(lists.SUFFIXES)}).")
+        if len(arguments) == 1:
+            return list(arguments)
+        return [[cell for argument in arguments for cell in words.BETWEEN_ITEMS.split(argument)]]
+
+    @classmethod
+    def read_probes(cls, arguments: Sequence[str]) -> list[Any]:
+        """Each word is a probe."""
+        found = cls.read_arguments(arguments)
+        return [
+            word
+            for some in found
+            for word in (words.BETWEEN_ITEMS.split(some) if isinstance(some, str) else some)
+            if words.item(word)
+        ]
+
+    def _plain(self, stimulus: Any) -> tuple[str, ...]:
+        if isinstance(stimulus, str):
+            found = words.items(stimulus, self.vocabulary)
+        elif isinstance(stimulus, Iterable) and getattr(stimulus, "ndim", 1) == 1:
+            found = [
+                w if isinstance(w, str) and w in self.vocabulary else _item(w) for w in stimulus
+            ]
+        else:
+            raise ZooError(f"A text stimulus is a list of words or a string, not {stimulus!r:.60}.")
+        return tuple(dict.fromkeys(filter(None, found)))
+
+    def _probe(self, probe: Any) -> tuple[str, ...]:
+        # As in any list, a string is one item. A probe of several words is a list itself.
+        return self._plain([probe] if isinstance(probe, str) else probe)
+
+    def _inputs(self, shown: list[Any]) -> Arrays:
+        return {"words": np.array([" ".join(items).encode() for items in shown], object)}
+
+    def _result(self, recalled: bytes, **fields: Any) -> TextRecall:
+        unknown = tuple(word for word in fields["shown"] or () if word not in self.vocabulary)
+        return TextRecall(answer=tuple(recalled.decode().split()), unknown=unknown, **fields)
+
+    def _unknown(self, errors: np.ndarray) -> np.ndarray:
+        return np.asarray(errors == words.NONE_KNOWN.encode())
+
+
+def _item(word: Any) -> str:
+    if not isinstance(word, str):
+        raise ZooError(f"A word must be a string, not {word!r:.60}.")
+    return words.item(word)
+
+
+MODEL = TextModel

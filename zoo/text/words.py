@@ -1,0 +1,40 @@
+"""What counts as a word. Case, punctuation and Unicode form never matter."""
+
+import unicodedata
+from collections.abc import Container
+
+import regex
+
+JOINER = "_"
+MAX_WORDS = 1000
+NONE_KNOWN = "The model knows none of these words."
+
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
+# Apostrophes and invisible characters, such as a soft hyphen, sit inside a word.
+_INSIDE = regex.compile(r"['’ʼ`\p{Cf}]")
+BETWEEN_ITEMS = regex.compile(r"[,;\n\t|、，；]")
+_BETWEEN_WORDS = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Cf}'’ʼ`_\-‐‑]+|--+")
+
+
+def split(text: str) -> list[str]:
+    """The words of running text."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return list(_WORD.findall(_INSIDE.sub("", folded)))
+
+
+def item(text: str) -> str:
+    """One entry of a list. "United States", "united-states" and "united_states" are the same."""
+    return JOINER.join(split(text))
+
+
+def items(text: str, vocabulary: Container[str]) -> list[str]:
+    """The entries of a list written as one string.
+
+    Spaces separate them, except in a phrase that the model knows and that stands between commas.
+    """
+    found: list[str] = []
+    for part in BETWEEN_ITEMS.split(text):
+        whole = item(part)
+        known = whole in vocabulary and part.strip() != text.strip()
+        found += [whole] if known else map(item, _BETWEEN_WORDS.split(part))
+    return found
