@@ -50,7 +50,7 @@ def available() -> list[Shipped]:
     return models
 
 
-def load(name: files.PathLike, **settings: Any) -> Model:
+def load(name: files.PathLike, /, **settings: Any) -> Model:
     """Load a shipped model by name, or a model folder by path.
 
     A shipped name wins over a folder of that name: write "./chess" for the folder.

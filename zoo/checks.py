@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,12 @@ def choice(name: str, value: Any, choices: Collection[str]) -> str:
         return value
     one_of = "one of " if len(choices) > 1 else ""
     raise ZooError(f"{name} must be {one_of}{', '.join(choices)}, not {value!r}.")
+
+
+def is_flat(value: Any) -> bool:
+    """Whether iterating gives the contents, and not a text's letters or a table's keys."""
+    unfit = isinstance(value, str | bytes | Mapping) or hasattr(value, "iterrows")
+    return isinstance(value, Iterable) and not unfit
 
 
 def _is(value: Any, kind: type) -> bool:

@@ -2,10 +2,12 @@
 
 import io
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from zoo import checks, files
+from zoo.errors import ZooError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,6 +34,8 @@ class Display:
         """Write the picture (.svg, .png, .pdf) or `to_dict()` (.json)."""
         path = Path(path).expanduser()
         kind = checks.choice("The file's extension", path.suffix.lower(), SUFFIXES)[1:]
+        if kind == "json" and path.is_file() and re.match(rb'{\s*"format"', path.read_bytes()):
+            raise ZooError(f"{path} is a trace or a model's config. Save the result elsewhere.")
         content = json.dumps(self.to_dict()).encode() if kind == "json" else self._picture(kind)
         with files.replacing(path) as draft:
             draft.write_bytes(content)

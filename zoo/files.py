@@ -26,6 +26,8 @@ def texts(
 
     Read one file's lines before asking for the next.
     """
+    if not isinstance(path, str | os.PathLike) or path == "":
+        raise ZooError(f"Expected the path of a file or folder, not {path!r:.60}.")
     path = Path(path).expanduser()
     if path.is_dir():
         for file in _among(path, sorted(path.rglob("*")), (*suffixes, ".zip")):

@@ -39,9 +39,10 @@ def check_target(target: Path, overwrite: bool) -> None:
         raise ZooError(f"Cannot save to {target}: it is a file, and a model is a folder.")
     if target.samefile("."):
         raise ZooError("Cannot replace the current folder. Name a new folder inside it.")
-    names = {path.name for path in target.iterdir()}
+    names = {path.name for path in target.iterdir()} - {".DS_Store"}
     if names and not {FILE, PROGRAM} <= names <= {FILE, PROGRAM, CARD}:
-        raise ZooError(f"{target} holds files that are not a model's. Choose another folder.")
+        other = min(names - {FILE, PROGRAM, CARD} or names)
+        raise ZooError(f"{target} holds {other}, which is not a model's. Choose another folder.")
     if names and not overwrite:
         raise ZooError(
             f"{target} already holds a model. Pass overwrite=True (--overwrite) to replace it."

@@ -1,7 +1,6 @@
 """A loaded model. Every answer comes from its SavedModel; a domain's subclass converts the ends."""
 
 import functools
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,9 +106,10 @@ class Model:
     ) -> list[Recalls]:
         """Encode each stimulus at the first β, and recall that one trace as it ages to the rest."""
         self._schedule.require_forgetting("forget")
-        steps = [checks.number("beta", beta, *self.beta_range) for beta in betas]
+        given = betas if checks.is_flat(betas) else []
+        steps = [checks.number("beta", beta, *self.beta_range) for beta in given]
         if not steps or steps != sorted(steps):
-            raise ZooError(f"betas must be one or more values in rising order, not {steps}.")
+            raise ZooError(f"betas must be a list of values in rising order, not {betas!r}.")
         stimuli, settings = _rows(stimuli), self._settings(options)
         shown, rows = self._present(stimuli, seeds.for_rows(seed, len(stimuli)), steps[0], None)
         rows |= self._run("encode", rows)
@@ -300,7 +300,7 @@ class Model:
                 beta=float(beta[row]),
                 bits=float(bits[row]),
                 seed=int(seed[row]),
-                settings=settings | notes,
+                settings=settings | {"bits_ceiling": None} | notes,
             ),
         )
 
@@ -338,12 +338,7 @@ def _in_chunks(run: Callable[[Arrays], Arrays], rows: Arrays, size: int) -> Arra
 
 def _rows(stimuli: Iterable[Any]) -> list[Any]:
     # A set's order, and so each row's seed, would change from run to run.
-    unfit = (str, bytes, os.PathLike, Mapping, set, frozenset)
-    if (
-        isinstance(stimuli, unfit)
-        or not isinstance(stimuli, Iterable)
-        or hasattr(stimuli, "iterrows")
-    ):
+    if not checks.is_flat(stimuli) or isinstance(stimuli, set | frozenset):
         raise ZooError(f"Expected a list of stimuli, not a {type(stimuli).__name__}.")
     return list(stimuli)
 

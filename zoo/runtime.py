@@ -37,6 +37,7 @@ class Program:
         self._session = v1.Session(graph=v1.Graph(), config=v1.ConfigProto(device_count={"GPU": 0}))
         loader = v1.saved_model.load.__wrapped__  # Without the notice that recommends eager mode.
         self._signatures = loader(self._session, ["serve"], str(path)).signature_def
+        self._path = path
         self._callables: dict[str, tuple[list[str], list[str], Callable[..., Any]]] = {}
 
     def __call__(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays:
@@ -51,6 +52,11 @@ class Program:
             self._callables[signature] = feeds, fetches, call
         feeds, fetches, call = self._callables[signature]
         return dict(zip(fetches, call(*(inputs[name] for name in feeds)), strict=True))
+
+    def weight(self, name: str) -> np.ndarray:
+        """One of the stored weights, by its name in `BetaVAE.named_weights`."""
+        key = f"weights/{name.replace('/', '.S')}/.ATTRIBUTES/VARIABLE_VALUE"
+        return import_tensorflow().train.load_variable(str(self._path / "variables/variables"), key)
 
 
 @contextlib.contextmanager

@@ -46,11 +46,7 @@ class Preset:
     fitting: Fitting
 
     def __post_init__(self) -> None:
-        if not isinstance(self.beta_range, tuple) or len(self.beta_range) != 2:
-            raise ZooError(f"beta_range must be a pair (low, high), not {self.beta_range!r}.")
-        low = checks.positive("The low end of beta_range", self.beta_range[0])
-        high = checks.number("The high end of beta_range", self.beta_range[1], low)
-        checks.number("beta", self.beta, low, high)
+        checks.number("beta", self.beta, *_check_range(self.beta_range))
 
     @property
     def names(self) -> list[str]:
@@ -65,8 +61,8 @@ class Preset:
                 _check_like(name, value, self.architecture[name])
         beta, beta_range = changes.get("beta", self.beta), self.beta_range
         if "beta_range" in changes:
-            beta_range = changes["beta_range"]
-            beta_range = tuple(beta_range) if isinstance(beta_range, list) else beta_range
+            low, high = beta_range = _check_range(changes["beta_range"])
+            beta = changes.get("beta", min(max(beta, low), high))
         elif beta_range[0] == beta_range[1]:
             beta_range = (beta, beta)
         fitting = {name: changes[name] for name in vars(self.fitting) if name in changes}
@@ -97,3 +93,10 @@ def _check_like(name: str, value: Any, default: Any) -> None:
         checks.number(name, value, 0, 0.99 if name == "dropout" else 1e6)
     else:
         checks.choice(name, value, ACTIVATIONS)
+
+
+def _check_range(pair: Any) -> tuple[float, float]:
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise ZooError(f"beta_range must be a pair [low, high], not {pair!r}.")
+    low = checks.positive("The low end of beta_range", pair[0])
+    return low, checks.number("The high end of beta_range", pair[1], low)

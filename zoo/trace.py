@@ -11,7 +11,7 @@ import numpy as np
 
 from zoo import channel, checks, files, seeds
 from zoo.betas import Schedule
-from zoo.config import read_versioned
+from zoo.config import FILE, read_versioned
 from zoo.errors import ZooError
 
 FORMAT = 1
@@ -73,6 +73,8 @@ class Trace:
         """Write the trace to a .json file."""
         path = Path(path).expanduser()
         checks.choice("A trace file's extension", path.suffix.lower(), [".json"])
+        if path.name == FILE:
+            raise ZooError(f"{FILE} is a model's file. Give the trace another name.")
         with files.replacing(path) as draft:
             draft.write_text(json.dumps(self.to_dict()) + "\n", encoding="utf-8")
 

@@ -22,6 +22,8 @@ _EXPAND = str.maketrans(
 def to_fen(stimulus: Any) -> str:
     """The text of a stimulus. Its syntax is checked where it is parsed."""
     if isinstance(stimulus, str):
+        if " moves " in stimulus:
+            raise ZooError("Bad FEN: moves follow it. Play them on a chess.Board, and pass that.")
         return stimulus.strip()
     if isinstance(stimulus, chess.Board):
         return stimulus.fen(promoted=False, en_passant="fen")

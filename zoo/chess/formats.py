@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import chess
 import chess.pgn
 
-from zoo import files
+from zoo import checks, files
 from zoo.chess import boards, pgn
 from zoo.errors import ZooError
 
@@ -26,6 +26,7 @@ _FEN = re.compile(
 )
 _RANKS = re.compile(r"(?=.*(8/8|[A-Za-z]))[1-8pnbrqkPNBRQK/]+")
 _PGN_START = re.compile(r'\s*(\[\w+\s+"|1\s*\.\s*(N?[a-h][34]|N[a-h]3)\b)')
+_HEADER = re.compile(r'(?i)[,;\t]\s*"?fen"?\s*([,;\t]|$)|^"?fen"?\s*[,;\t]')
 _TITLE_LINES = 50
 
 
@@ -91,6 +92,8 @@ def _sources(data: Any) -> Iterator[Any]:
         yield from pgn.records(str(data).splitlines())
     elif isinstance(data, chess.BaseBoard) or (isinstance(data, str) and is_fen(data)):
         yield boards.to_board(boards.to_fen(data))
+    elif isinstance(data, str) and not data.strip():
+        return  # A blank line of a list in memory.
     elif isinstance(data, str | os.PathLike):
         # Moves and FEN are ASCII, so a name in another encoding can do no harm.
         for name, lines in files.texts(data, SUFFIXES, errors="replace"):
@@ -98,11 +101,13 @@ def _sources(data: Any) -> Iterator[Any]:
             whole = itertools.chain(head, lines)
             is_pgn = files.suffix(name) == ".pgn" or any(map(_PGN_START.match, head))
             yield from pgn.records(whole) if is_pgn else _listed(name, whole)
-    elif isinstance(data, Iterable) and not isinstance(data, bytes):
+    elif checks.is_flat(data):
         for item in data:
             yield from _sources(item)
     else:
-        raise ZooError(f"Chess data is files, games, boards or FEN strings, not {data!r:.60}.")
+        raise ZooError(
+            f"Chess data is files, games, boards or FEN strings, not a {type(data).__name__}."
+        )
 
 
 def is_fen(text: str) -> bool:
@@ -114,13 +119,14 @@ def is_fen(text: str) -> bool:
 
 
 def _listed(name: str, lines: Iterable[str]) -> Iterator[chess.Board]:
-    """The one FEN on each line, in whichever column. Lines above the first are headings.
+    """The one FEN on each line, in whichever column. Lines above the first, or down to a
+    table's header, are headings.
 
     A bad line is an error and is not skipped, since that would shift every later row.
     """
     started = False
     for number, line in enumerate(lines, 1):
-        if not line.strip(' \t\n,;"') or line.lstrip().startswith("#"):
+        if not line.strip(' \t\n,;"') or re.match(r"\s*#(?!\d)", line):
             continue
         # Dates and addresses have slashes too, so a near miss counts only if it is mostly FEN.
         found = [m for m in _FEN.finditer(line) if m[1].count("/") >= 6 or _RANKS.fullmatch(m[1])]
@@ -133,5 +139,7 @@ def _listed(name: str, lines: Iterable[str]) -> Iterator[chess.Board]:
                 yield boards.to_board((whole or found)[0][0])
             elif started:
                 raise ZooError(f"There is no FEN in {line.strip()!r:.80}.")
+            else:
+                started = bool(_HEADER.search(line))
         except ZooError as error:
             raise ZooError(f"{name}, line {number}: {error}") from error

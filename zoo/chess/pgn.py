@@ -19,6 +19,7 @@ _TAG = re.compile(r'\[\s*(\w+)\s+["“](.*?)["”]\s*\]')
 _TOKEN = re.compile(r"\{[^}]*\}?|;.*|[()]|\$\d+|\d+\s*[.…]+|[^\s(){;$]+")
 _RESULT = re.compile(r"1[-–:]0|0[-–:]1|1/2([-–]1/2)?|½[-–]½|\*")
 _REMARK = re.compile(r"\d*\s*[.…]*|\$\d+|e\.p\.|N|[!?±∓⩲⩱∞]+|[-+=]/?[-+=]|=")
+_OPENING = re.compile(r"1\s*\.|\{|N?[a-h][34]\s")
 _NULL_MOVES = ("--", "Z0")
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞–", "KQRBNKQRBN-")
 _STANDARD = ("", "standard", "chess", "normal", "classical", "from position")
@@ -107,8 +108,8 @@ def records(lines: Iterable[str]) -> Iterator[Record]:
 
 
 def _may_open_moves(line: str, game: Record) -> bool:
-    """After tags, anything but a malformed tag does. With none, only move 1 or a comment."""
-    return not line.startswith("[") if game.tags else bool(re.match(r"1\s*\.|\{", line))
+    """After tags, anything but a malformed tag does. With none: a first move, or a comment."""
+    return not line.startswith("[") if game.tags else bool(_OPENING.match(line))
 
 
 def _plain(move: str) -> str:

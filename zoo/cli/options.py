@@ -35,8 +35,8 @@ def given(pairs: list[str] | None = None, **values: Any) -> dict[str, Any]:
     chosen = {name: value for name, value in values.items() if value is not None}
     for pair in pairs or []:
         name, equals, text = pair.partition("=")
-        if not equals:
-            raise ZooError(f"--set takes NAME=VALUE, not {pair!r}.")
+        if not equals or name in ("self", "path", "config", "domain", "data", "model"):
+            raise ZooError(f"--set takes a setting's NAME=VALUE, not {pair!r}.")
         try:
             value = json.loads(text.lower())
         except ValueError:

@@ -30,6 +30,8 @@ def probabilities(
     """Print how often each word is recalled, over many subjects."""
     settings = o.given(beta=beta, bits=bits, certainty=certainty, n=n, sample=sample)
     memory, lists, single = remembering.load_with_stimuli(_text(model), stimuli, settings)
+    if lure is not None and any(getattr(words, "lure", None) for words in lists):
+        raise ZooError("These lists name their own lures. Leave out --lure.")
     subject_seeds = [seed] if single else seeds.for_rows(seed, len(lists)).tolist()
     found = [
         memory.recall_probabilities(words, lure=lure, subjects=subjects, seed=its_seed)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from zoo import files
+from zoo import checks, files
 from zoo.errors import ZooError
 from zoo.text import words
 
@@ -31,7 +31,7 @@ def documents(data: Any, field: str = "text") -> Iterator[str]:
             else:
                 yield from _passages(lines)
         return
-    if not isinstance(data, Iterable) or hasattr(data, "keys"):
+    if not checks.is_flat(data):
         raise ZooError(
             f"Text data is a path, or a list of paths or documents, not a {type(data).__name__}."
         )

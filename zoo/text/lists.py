@@ -15,15 +15,18 @@ TABLES = (".csv", ".tsv")
 SUFFIXES = (".txt", *TABLES)
 LONGEST_PHRASE = 3
 
-_BULLET = re.compile(r"^\s*(\d+[.)]|[-*•])\s+")
+_BULLET = re.compile(r"^\s*(\d+[.)]\s|\d+\t|[-*•]\s)")
+_COMMENT = re.compile(r"^\s*#(?!\d).*|\s#\s.*")
+_MISSING = ("NA", "N/A", "#N/A", "NaN")
 _WORDS_COLUMN = re.compile(r"(stud(y|ied)_|list_)?(word|item|associate)(s|_?\d+)?|stimul(us|i)")
 _LURE_COLUMN = re.compile(r"(critical_)?lure(_word)?|critical_(word|item)")
 _LIST_COLUMN = re.compile(r"list(_?(id|name|no|number))?")
+_ROLES = (_WORDS_COLUMN, _LURE_COLUMN, _LIST_COLUMN)
 
 
 @dataclass(frozen=True)
 class WordList:
-    """A list to study, which can be passed as a stimulus. `columns` has its row's other cells."""
+    """A list to study, which can be passed as a stimulus. `columns` has its first row's cells."""
 
     words: tuple[str, ...]
     lure: str | None = None
@@ -49,9 +52,9 @@ def read_lists(path: files.PathLike) -> list[WordList]:
     """The word lists in a .txt, .csv or .tsv file, in the layouts that docs/text.md shows."""
     found: list[WordList] = []
     for name, lines in files.texts(path, SUFFIXES):
-        kept = ["\n" if line.lstrip().startswith("#") else line for line in lines]
+        kept = [_COMMENT.sub("", line) for line in lines]
         try:
-            table = _table(kept, bare=files.suffix(name) in TABLES)
+            table = _table(kept, spreadsheet=files.suffix(name) in TABLES)
             found += _lines(kept) if table is None else table
         except (ZooError, csv.Error) as error:
             raise ZooError(f"{name}: {error}") from error
@@ -60,26 +63,24 @@ def read_lists(path: files.PathLike) -> list[WordList]:
     return found
 
 
-def _table(lines: list[str], bare: bool) -> list[WordList] | None:
+def _table(lines: list[str], spreadsheet: bool) -> list[WordList] | None:
     """The lists under a header that names the words' column, or None if this is not a table.
 
-    A header of one cell counts only if `bare`: in a text file, "word" may be a word to study.
+    In a text file "word" may be a word to study, so a header there must name the lists too.
     """
     headers = []
     for delimiter in ",;\t|":
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         for number, row in enumerate(rows):
             names = [words.item(cell) for cell in row]
-            roles = [
-                any(map(c.fullmatch, names)) for c in (_WORDS_COLUMN, _LURE_COLUMN, _LIST_COLUMN)
-            ]
-            if roles[0] and (bare or any(roles[1:])):
-                headers.append((len(names), names, rows[number + 1 :], number + 2))
+            studied, *labels = (any(map(role.fullmatch, names)) for role in _ROLES)
+            if studied and (spreadsheet or any(labels)):
+                headers.append((names, dict(enumerate(rows[number + 1 :], number + 2))))
                 break
     if headers:
-        return _under(*max(headers, key=lambda header: header[0])[1:])
+        return _under(*max(headers, key=lambda header: len(header[0])))
     filled = [line for line in lines if words.item(line)]
-    if bare and len(filled) > 1 and any(len(_cells(line)) > 1 for line in filled):
+    if spreadsheet and len(filled) > 1 and any(len(_cells(line)) > 1 for line in filled):
         raise ZooError(
             'it is not clear which cells are a list. Head a column "words" (a list to a row) '
             'or "word" (a word to a row, with a "list" or "lure" column).'
@@ -87,39 +88,62 @@ def _table(lines: list[str], bare: bool) -> list[WordList] | None:
     return None
 
 
-def _under(names: list[str], rows: list[list[str]], first_line: int) -> list[WordList]:
-    studied, lures, labels = (
-        [i for i, name in enumerate(names) if pattern.fullmatch(name)]
-        for pattern in (_WORDS_COLUMN, _LURE_COLUMN, _LIST_COLUMN)
-    )
-    if len(studied) > 1 and not all(names[i][-1].isdigit() for i in studied):
-        raise ZooError(f"which column is to be studied: {' or '.join(names[i] for i in studied)}?")
+def _under(names: list[str], rows: dict[int, list[str]]) -> list[WordList]:
+    """The lists in a table's rows, which are given by line number."""
+    studied, lures, labels = ([n for n in names if role.fullmatch(n)] for role in _ROLES)
+    if len(studied) > 1 and sum(name[-1].isdigit() for name in set(studied)) < len(studied):
+        raise ZooError(f"which column is to be studied: {' or '.join(studied)}?")
     table = {}
-    for line, row in enumerate(rows, first_line):
+    for line, row in rows.items():
         if any(cell.strip() for cell in row[len(names) :]):
             raise ZooError(
-                f"line {line} has more cells than the header. Quote a cell with separators in it."
+                f"line {line} has more cells than the header. Quote a cell that holds separators."
             )
-        if any(words.item(cell) for cell in row) and list(map(words.item, row)) != names:
-            table[line] = [cell.strip() for cell in row] + [""] * (len(names) - len(row))
-    sizes = [len(row[studied[0]].split()) + row[studied[0]].count(",") for row in table.values()]
-    whole_lists = len(studied) == 1 and 2 * sum(size > 1 for size in sizes) > len(sizes)
+        cells = ["" if cell.strip() in _MISSING else cell.strip() for cell in row]
+        if any(map(words.item, cells)) and list(map(words.item, cells)) != names:
+            table[line] = dict(itertools.zip_longest(names, cells[: len(names)], fillvalue=""))
+    several = [len(_entries(row[studied[0]])) > 1 for row in table.values()]
+    plural = studied[0].endswith(("s", "i")) and studied[0] != "stimulus"
+    whole_cells = len(studied) == 1 and plural and 2 * sum(several) > len(several)
 
-    groups: dict[object, WordList] = {}
+    groups: dict[object, dict[int, dict[str, str]]] = {}
     key: object = ()
-    for line, row in table.items():
-        label = tuple(words.item(row[i]) for i in labels or lures)
+    for line, record in table.items():
+        label = tuple(words.item(record[name]) for name in labels or lures)
         # A spreadsheet often names a list on its first row alone.
-        key = line if whole_lists or len(studied) > 1 else label if any(label) else key
-        cells = _entries(row[studied[0]]) if whole_lists else [row[i] for i in studied]
-        lure = words.item(row[lures[0]]) if lures else ""
-        so_far = groups.get(key, WordList((), lure or None, dict(zip(names, row, strict=False))))
-        if lure and lure != so_far.lure:
-            raise ZooError(f"line {line} gives its list a second lure, {lure!r}.")
-        groups[key] = WordList(so_far.words + _items(cells, line), so_far.lure, so_far.columns)
-    if not all(groups.values()):
-        raise ZooError(f"a list has nothing under {names[studied[0]]!r}. Remove its row.")
-    return list(groups.values())
+        key = line if whole_cells or len(studied) > 1 else label if any(label) else key
+        groups.setdefault(key, {})[line] = record
+
+    found = []
+    for group in groups.values():
+        _check_one_list(group, others=set(names) - {*studied, *lures, *labels})
+        items: list[str] = []
+        for line, record in group.items():
+            cells = _entries(record[studied[0]]) if whole_cells else [record[n] for n in studied]
+            items += _items(cells, line)
+        named = {words.item(record[name]) for record in group.values() for name in lures[:1]} - {""}
+        if not items or len(named) > 1:
+            raise ZooError(
+                f"the list on line {min(group)} has {'two lures' if items else 'no words'}."
+            )
+        found.append(WordList(tuple(items), min(named, default=None), group[min(group)]))
+    return found
+
+
+def _check_one_list(group: dict[int, dict[str, str]], others: set[str]) -> None:
+    """Refuse rows that another column divides into blocks, or marks as a lure."""
+    for name in sorted(others) if len(group) > 1 else ():
+        values = [words.item(record[name]) for record in group.values()]
+        runs = len(list(itertools.groupby(values)))
+        if 1 < runs == len(set(values)) <= len(values) / 2:
+            raise ZooError(
+                f"does the column {name!r} divide the rows from line {min(group)} into lists? "
+                'Give each list its own value in a "list" column, or remove that column.'
+            )
+        if any(map(_LURE_COLUMN.fullmatch, values)):
+            raise ZooError(
+                f'the column {name!r} marks a row as a lure. Move it to a "lure" column.'
+            )
 
 
 def _lines(lines: list[str]) -> list[WordList]:
@@ -128,25 +152,28 @@ def _lines(lines: list[str]) -> list[WordList]:
         n: _BULLET.sub("", line).strip() for n, line in enumerate(lines, 1) if words.item(line)
     }
     if 2 * sum(len(_entries(line)) == 1 for line in filled.values()) < len(filled):
-        found = []
-        for number, line in filled.items():
-            lure, _, rest = line.rpartition(":")
-            if not words.item(rest):
-                raise ZooError(f"line {number} looks like a title. Start it with #.")
-            found.append(WordList(_items(_entries(rest), number), words.item(lure) or None))
-        return found
-    numbers = list(filled)
-    gaps = [later - earlier for earlier, later in itertools.pairwise(numbers)]
-    for number, gap in zip(numbers, gaps, strict=False):
-        if gap > min(gaps):
+        return [_line(number, line) for number, line in filled.items()]
+    gaps = {earlier: later - earlier for earlier, later in itertools.pairwise(filled)}
+    usual = min(gaps.values(), default=0)
+    for number, gap in gaps.items():
+        if gap > usual:
             raise ZooError(
                 f"does the gap after line {number} start a new list? "
                 "Remove it, or write each list on a line of its own."
             )
-    found_words = tuple(
-        item for number, line in filled.items() for item in _items(_cells(line), number)
-    )
-    return [WordList(found_words)] if found_words else []
+    items = tuple(item for number, line in filled.items() for item in _items(_cells(line), number))
+    return [WordList(items)] if items else []
+
+
+def _line(number: int, line: str) -> WordList:
+    lure, _, rest = line.rpartition(":")
+    entries = _entries(rest)
+    if not words.item(rest):
+        raise ZooError(f"line {number} looks like a title. Start it with #.")
+    labelled = " - " in rest or (len(entries) == 2 and len(entries[1].split()) > 2)
+    if labelled or any(re.fullmatch(r"[\d.\s]+", entry) for entry in entries):
+        raise ZooError(f'line {number} has more than words on it. Write "lure: word word ...".')
+    return WordList(_items(entries, number), words.item(lure) or None)
 
 
 def _cells(text: str) -> list[str]:
@@ -161,7 +188,7 @@ def _entries(text: str) -> list[str]:
 
 def _items(cells: list[str], line: int) -> tuple[str, ...]:
     for cell in cells:
-        if len(cell.split()) > LONGEST_PHRASE or cell.endswith(":"):
+        if len(cell.split()) > LONGEST_PHRASE or ":" in cell:
             raise ZooError(
                 f"line {line}: {cell.strip()!r:.60} is not a word or phrase. Start a title with #."
             )

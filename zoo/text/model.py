@@ -1,22 +1,23 @@
 """The text model."""
 
-import dataclasses
 import functools
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from zoo import channel, checks, files, seeds
+from zoo import checks, seeds
 from zoo.errors import ZooError
 from zoo.model import CERTAINTY, Model, Option
 from zoo.runtime import Arrays
 from zoo.text import lists, words
 from zoo.text.results import RecallProbabilities, TextRecall
 
-GIST_BETA = 0.5
+_PATH = re.compile(
+    r"^[^\s,]*[/\\]|\.(txt|csv|tsv|xlsx?|ods|docx?|dat|json|pdf|zip|gz|bz2|xz|zst)$", re.IGNORECASE
+)
 
 
 class TextModel(Model):
@@ -57,7 +58,7 @@ class TextModel(Model):
             getattr(stimulus, "lure", None) if lure is None else lure,
             int(seeds.one(seed)[0]),
         )
-        lure, studied = None if lure is None else _item(lure), self._plain(stimulus)
+        lure, studied = None if lure is None else words.item(lure), self._plain(stimulus)
         if lure in studied:
             raise ZooError(
                 f"The lure {lure!r} is on the list. A lure is a word that was not studied."
@@ -70,42 +71,51 @@ class TextModel(Model):
         provenance |= {"seed": seed, "subjects": subjects, **first.settings}
         return RecallProbabilities(studied, lure, shares, provenance, self.vocabulary)
 
-    def associates(self, word: str, n: int = 15) -> list[str]:
-        """The words most strongly associated with a word, strongest first.
+    def associates(self, word: str, n: int = 15, *, min_count: int = 0) -> list[str]:
+        """The words nearest to a word by the cosine of their embeddings, nearest first.
 
-        They are the other words that the decoder finds likeliest given the word's own trace,
-        without its noise, at a β where only the gist is left.
+        Only words that the corpus has `min_count` times are considered.
         """
-        word, n = _item(word), checks.whole("n", n, 1, words.MAX_WORDS - 1)
+        word, n = words.item(word), checks.whole("n", n, 1)
         if word not in self.vocabulary:
             raise ZooError(f"The model does not know {word!r}.")
-        trace = self.encode([word], beta=float(np.clip(GIST_BETA, *self.beta_range)), seed=0)
-        decay = trace.schedule.decay(np.array([trace.beta]))[0]
-        z, _ = channel.fade(np, np.array(trace.mean), np.array(trace.scale), decay)
-        trace = dataclasses.replace(trace, z=tuple(z))
-        ranked = self.decode(trace, n=n + 1, sample=False, certainty=0, seed=0).answer
-        return [other for other in ranked if other != word][:n]
+        names, counts, directions = self._embeddings
+        own = names.index(word)
+        eligible = np.setdiff1d(
+            np.flatnonzero(counts >= checks.whole("min_count", min_count, 0)), own, True
+        )
+        nearest = np.argsort(-(directions @ directions[own])[eligible], kind="stable")[:n]
+        return [names[number] for number in eligible[nearest]]
 
     def drm_list(self, lure: str, n: int = 15, *, min_count: int = 100) -> lists.WordList:
         """A new list for a lure: its `n` nearest associates among words seen `min_count` times."""
-        n, min_count = checks.whole("n", n, 1), checks.whole("min_count", min_count, 0)
-        nearest = self.associates(lure, words.MAX_WORDS - 1)
-        common = [word for word in nearest if self.vocabulary[word] >= min_count]
-        if len(common) < n:
+        nearest = self.associates(lure, n, min_count=min_count)
+        if len(nearest) < n:
             raise ZooError(
-                f"Only {len(common)} of the associates of {lure!r} occur {min_count} times. "
-                "Lower n or min_count."
+                f"Only {len(nearest)} other words occur {min_count} times. Lower n or min_count."
             )
-        return lists.WordList(tuple(common[:n]), _item(lure))
+        return lists.WordList(tuple(nearest), words.item(lure))
+
+    @functools.cached_property
+    def _embeddings(self) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """The words, their counts, and the unit vectors that the decoder scores them by."""
+        if "gist" in self.config.architecture:
+            vectors = self._program.weight("network/embeddings")
+        else:
+            vectors = self._program.weight("network/words/kernel").T
+        directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return list(self.vocabulary), np.array(list(self.vocabulary.values())), directions
 
     @classmethod
     def read_arguments(cls, arguments: Sequence[str]) -> list[Any]:
         """The arguments are the words of one list, or files of lists."""
-        named = [files.suffix(argument) in (*lists.SUFFIXES, ".zip") for argument in arguments]
-        if all(named):
+        paths = [bool(_PATH.search(argument)) for argument in arguments]
+        if all(paths):
             return [found for argument in arguments for found in lists.read_lists(argument)]
-        if any(named) or any(files.suffix(a) and Path(a).is_file() for a in arguments):
-            raise ZooError(f"Give either words, or files of lists ({', '.join(lists.SUFFIXES)}).")
+        if any(paths):
+            raise ZooError(
+                f"{arguments[paths.index(True)]!r} looks like a file: give words or files."
+            )
         if len(arguments) == 1:
             return list(arguments)
         return [[cell for argument in arguments for cell in words.BETWEEN_ITEMS.split(argument)]]
@@ -123,10 +133,13 @@ class TextModel(Model):
 
     def _plain(self, stimulus: Any) -> tuple[str, ...]:
         if isinstance(stimulus, str):
+            if _PATH.search(stimulus) and " " not in stimulus:
+                raise ZooError(f"{stimulus!r} looks like a file. Read it with zoo.text.read_lists.")
             found = words.items(stimulus, self.vocabulary)
-        elif isinstance(stimulus, Iterable) and getattr(stimulus, "ndim", 1) == 1:
+        elif checks.is_flat(stimulus):
             found = [
-                w if isinstance(w, str) and w in self.vocabulary else _item(w) for w in stimulus
+                w if isinstance(w, str) and w in self.vocabulary else words.item(w)
+                for w in stimulus
             ]
         else:
             raise ZooError(f"A text stimulus is a list of words or a string, not {stimulus!r:.60}.")
@@ -145,12 +158,6 @@ class TextModel(Model):
 
     def _unknown(self, errors: np.ndarray) -> np.ndarray:
         return np.asarray(errors == words.NONE_KNOWN.encode())
-
-
-def _item(word: Any) -> str:
-    if not isinstance(word, str):
-        raise ZooError(f"A word must be a string, not {word!r:.60}.")
-    return words.item(word)
 
 
 MODEL = TextModel

@@ -8,6 +8,7 @@ import numpy as np
 from keras import layers, ops
 
 from zoo.channel import Tensor
+from zoo.errors import ZooError
 from zoo.examples import Examples
 from zoo.layers import Stack
 from zoo.text import bags, cooccurrence
@@ -43,6 +44,10 @@ class SparseNetwork(Network):
         verbatim_beta: float,
     ) -> None:
         super().__init__(name="network")
+        if latents < gist + TABLES:
+            raise ZooError(
+                f"latents ({latents}) must exceed gist ({gist}) by {TABLES} or more. Set both."
+            )
         self.latents, self.gist, self.verbatim = latents, gist, latents - gist
         self.lifetimes = np.repeat([1e6, verbatim_beta], [gist, self.verbatim])
         self.size = len(frequencies)

@@ -1,7 +1,7 @@
 """Results for word lists: one subject's recall, and each word's probability over many subjects."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -88,8 +88,12 @@ class RecallProbabilities(Display):
         word = words.item(word)
         return self.shares.get(word, 0.0) if word in self.vocabulary else math.nan
 
-    def __iter__(self) -> Any:
-        return iter(self.to_dict()["probabilities"])
+    def keys(self) -> list[str]:
+        """The known words that were studied or recalled, and the lure."""
+        return list(self.to_dict()["probabilities"])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
 
     def to_dict(self) -> dict[str, Any]:
         named = [*self.studied, *filter(None, [self.lure])]

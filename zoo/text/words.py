@@ -5,6 +5,8 @@ from collections.abc import Container
 
 import regex
 
+from zoo.errors import ZooError
+
 JOINER = "_"
 MAX_WORDS = 1000
 NONE_KNOWN = "The model knows none of these words."
@@ -24,6 +26,8 @@ def split(text: str) -> list[str]:
 
 def item(text: str) -> str:
     """One entry of a list. "United States", "united-states" and "united_states" are the same."""
+    if not isinstance(text, str):
+        raise ZooError(f"A word must be a string, not {text!r:.60}.")
     return JOINER.join(split(text))
 
 

@@ -1,0 +1,72 @@
+"""Shared fixtures. Tests make their own data: none reads anything outside the repository."""
+
+import functools
+import json
+import logging
+import random
+import subprocess
+import sys
+
+import chess
+import chess.pgn
+import pytest
+from cases import CASES
+from hypothesis import settings
+
+import zoo
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def restore_logger(monkeypatch):
+    """The command line sets up the package's logger for a process of its own."""
+    monkeypatch.setattr(logging.getLogger("zoo"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("zoo"), "propagate", True)
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """`zoo.load`, with each model loaded once."""
+    return functools.cache(zoo.load)
+
+
+@pytest.fixture(scope="session")
+def games():
+    """Forty games of 50 random moves."""
+    rng, made = random.Random(0), []
+    while len(made) < 40:
+        board = chess.Board()
+        while board.ply() < 50 and not board.is_game_over():
+            board.push(rng.choice(list(board.legal_moves)))
+        if board.ply() == 50:
+            made.append(chess.pgn.Game.from_board(board))
+    return made
+
+
+@pytest.fixture(scope="session")
+def pgn_file(games, tmp_path_factory):
+    path = tmp_path_factory.mktemp("games") / "games.pgn"
+    path.write_text("\n\n".join(map(str, games)))
+    return path
+
+
+@pytest.fixture(scope="session")
+def corpus_file(tmp_path_factory):
+    """Three hundred documents, each drawn from one of the text case's lists."""
+    rng, path = random.Random(0), tmp_path_factory.mktemp("corpus") / "corpus.jsonl"
+    texts = (" ".join(rng.choices(topic, k=60)) for topic in CASES["text"].stimuli * 100)
+    path.write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    return path
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Run a new interpreter in an empty folder."""
+
+    def run(*arguments):
+        command = [sys.executable, *map(str, arguments)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run

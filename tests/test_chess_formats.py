@@ -1,0 +1,150 @@
+"""PGN, EPD and FEN lists, as people save them."""
+
+import zipfile
+
+import chess
+import pytest
+from cases import ENDING, QUEENS_GAMBIT, SICILIAN
+from xopen import xopen
+
+from zoo import ZooError, files
+from zoo.chess import read_positions
+
+MOVES = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O"
+AFTER = "r1bqkbnr/1ppp1ppp/p1n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1"
+GAME = f'[Event "A"]\n[White "Ä"]\n\n{MOVES} 1-0\n\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, name="games.pgn", ply=7):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        positions = read_positions(path, ply)
+        return [board.board_fen() for board in positions], positions.skipped
+
+    return run
+
+
+def test_positions_agree_with_python_chess(games, pgn_file):
+    assert read_positions(pgn_file) == [list(game.mainline())[40].board() for game in games]
+    assert len(read_positions(games[0], ply=None)) == 51
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        GAME.encode("latin-1"),
+        GAME.encode("utf-8-sig"),
+        GAME.replace("\n", "\r\n"),
+        GAME.replace("\n", "\r"),
+        GAME.replace("\n", "\n\n\n"),
+        GAME.replace("\n\n", "\n"),
+        GAME.replace("\n", " ") + "\n",
+        GAME.replace(" 2.", "\n\n2."),
+        GAME.replace(". ", "."),
+        GAME.replace(" 1-0", ""),
+        GAME.replace("O-O", "0-0!?").replace("Nf3", "♘f3 $1 +/-"),
+        GAME.replace(
+            "e5", "{ a\n\n[%clk 0:01] 1-0 ( } 1... e5 (1... c5 {)} (1... Qz9) 2. c3) ; no\n"
+        ),
+        f"My best game\n\n{GAME}",
+        f"{MOVES} *\n",
+        "e4 e5 Nf3 Nc6 Bb5 a6 O-O 1-0\n",
+    ],
+)
+def test_one_game_however_it_is_written(read, game):
+    assert read(game * 2) == ([AFTER] * 2, {})
+
+
+@pytest.mark.parametrize(
+    ("game", "reason"),
+    [
+        (GAME.replace("Nf3", "Sf3"), "unreadable move"),
+        (GAME.replace("Nf3", "Nf4"), "illegal or ambiguous move"),
+        (GAME.replace("1-0", "Kd4 1-0"), "illegal or ambiguous move"),
+        (GAME.replace("e5", "e5 {oops"), "unclosed comment or variation"),
+        (GAME.replace("e5", "e5 (1... c5"), "unclosed comment or variation"),
+        (GAME.replace('White "Ä"', 'Variant "Crazyhouse"'), "variant (crazyhouse)"),
+        (GAME.replace('White "Ä"', 'FEN "8/8"'), "bad FEN tag"),
+        (GAME.replace(MOVES, ""), "no moves"),
+        (GAME.replace(MOVES, "1. e4"), "no position at ply 7"),
+        (GAME.replace(MOVES, "Nf3 Nf6 Ng1 Ng8 " * 5001), "over 20,000 plies"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_an_unusable_game_is_counted_and_ends_nothing(read, game, reason):
+    assert read(GAME + game + GAME) == ([AFTER] * 2, {reason: 1})
+    with pytest.raises(ZooError, match="no usable game"):
+        read(game)
+
+
+def test_a_set_up_game_counts_plies_from_its_move_number(read):
+    game = f'[FEN "{SICILIAN}"]\n\n11... Z0 12. a4 *'
+    assert read(game, ply=23)[0] == [
+        SICILIAN.split()[0].replace("3NPP2", "P2NPP2").replace("PPP1B", "1PP1B")
+    ]
+
+
+@pytest.mark.parametrize("suffix", files.COMPRESSED)
+def test_compressed_files(tmp_path, suffix):
+    path = tmp_path / f"games.pgn{suffix}"
+    with xopen(path, "wb", threads=0) as file:
+        file.write(GAME.encode() * 50)
+    assert len(read_positions(path, 7)) == 50
+    path.write_bytes(path.read_bytes()[:-10])
+    with pytest.raises(ZooError, match="Cannot read"):
+        read_positions(path, 7)
+
+
+def test_every_game_in_a_zip_or_folder(tmp_path):
+    with zipfile.ZipFile(tmp_path / "games.zip", "w") as archive:
+        for name in ("a.pgn", "more/B.PGN", "__MACOSX/._a.pgn", "cover.jpg"):
+            archive.writestr(name, GAME)
+    (tmp_path / "pasted.txt").write_text(GAME, encoding="utf-8")
+    assert len(read_positions(tmp_path / "games.zip", 7)) == 2
+    assert len(read_positions(tmp_path, 7)) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0}\n{1}",
+        "Stimuli, 1/2/2024\n\n1. {0}\n# a comment\n2. {1}\n\n",
+        'id;FEN;source\n1;"{0}";https://example.org/a/b/c\n;;\n2;"{1}";\n',
+        '{0} bm Qc2; id "one";\n{1} w - - dm 3;\n',
+    ],
+)
+def test_lists_of_positions(read, text):
+    assert read(text.format(QUEENS_GAMBIT, ENDING), "list.txt")[0] == [
+        QUEENS_GAMBIT.split()[0],
+        ENDING,
+    ]
+
+
+def test_an_empty_string_is_not_the_current_folder(pgn_file, monkeypatch):
+    monkeypatch.chdir(pgn_file.parent)
+    assert read_positions([SICILIAN, ""]) == [chess.Board(SICILIAN)]
+
+
+def test_a_listed_fen_keeps_its_other_fields(tmp_path):
+    (tmp_path / "list.csv").write_text(f"{SICILIAN},7\n")
+    assert read_positions(tmp_path / "list.csv") == [chess.Board(SICILIAN)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"8/8/8/8/8/8/8\n{ENDING}", "line 1: Bad FEN: expected 8 rows"),
+        (f"8/8/8\n{ENDING}", "line 1: Bad FEN"),
+        (f"{ENDING}\n{ENDING}?", "line 2: Bad FEN"),
+        (f"{ENDING}\noops", "line 2: There is no FEN"),
+        (f"id,fen\n1,\n2,{ENDING}", "line 2: There is no FEN"),
+        (f"{ENDING},{ENDING}", "2 positions"),
+        (ENDING.encode("utf-16"), "not UTF-8"),
+        ("", "no usable game"),
+    ],
+)
+def test_a_bad_list_names_its_fault(read, content, message):
+    with pytest.raises(ZooError, match=message):
+        read(content, "list.fen")

@@ -1,0 +1,104 @@
+"""The fitting path. CI runs this file again on the JAX back end, with no TensorFlow installed."""
+
+import keras
+import numpy as np
+import pytest
+from cases import CASES
+
+from zoo import ZooError, fitting, learning
+
+
+class Killed(Exception):
+    pass
+
+
+class AtEpoch(keras.callbacks.Callback):
+    def __init__(self, epoch, act):
+        super().__init__()
+        self.epoch, self.act = epoch, act
+
+    def on_epoch_begin(self, epoch, logs=None):
+        if epoch == self.epoch:
+            self.act(self.model)
+
+
+def kill(model):
+    raise Killed
+
+
+def poison(model):
+    weight = model.trainable_weights[-1]
+    weight.assign(np.full(weight.shape, np.nan))
+
+
+@pytest.fixture
+def fit(request):
+    def run(domain="chess", checkpoint=None, callbacks=(), **settings):
+        data = request.getfixturevalue(CASES[domain].data)
+        settings = CASES[domain].tiny | {"epochs": 3} | settings
+        preset, dataset = learning.plan(domain, data, "default", settings)
+        vae, record = fitting.fit(
+            domain, dataset, preset, checkpoint=checkpoint, progress=False, callbacks=callbacks
+        )
+        return vae.named_arrays(), record
+
+    return run
+
+
+def assert_same(first, second):
+    assert first.keys() == second.keys()
+    for name in first:
+        np.testing.assert_allclose(first[name], second[name], atol=1e-6)
+
+
+@pytest.mark.parametrize("domain", CASES)
+def test_every_precision_learns_alike(fit, domain):
+    losses = []
+    for precision in ("auto", "mixed_bfloat16", "mixed_float16"):
+        history = keras.callbacks.History()
+        _, record = fit(domain, precision=precision, callbacks=[history])
+        assert history.history["val_loss"][-1] < history.history["val_loss"][0]
+        assert {"rate", "distortion", "val_rate", "val_distortion"} < record["last_epoch"].keys()
+        losses.append(record["last_epoch"]["val_loss"])
+    assert losses == pytest.approx([losses[0]] * 3, rel=0.03)
+    assert keras.config.dtype_policy().name == "float32"
+
+
+@pytest.mark.parametrize(
+    ("capability", "policy"), [(None, "float32"), (7, "mixed_float16"), (9, "mixed_bfloat16")]
+)
+def test_a_gpu_turns_mixed_precision_on(monkeypatch, capability, policy):
+    monkeypatch.setattr(fitting, "_gpu_capability", lambda: capability)
+    assert fitting.best_precision() == policy
+
+
+@pytest.mark.parametrize("domain", CASES)
+def test_a_killed_run_resumes_to_the_same_weights(fit, domain, tmp_path):
+    checkpoint = tmp_path / "run.npz"
+    with pytest.raises(Killed):
+        fit(domain, checkpoint, [AtEpoch(2, kill)])
+    resumed, record = fit(domain, checkpoint, [AtEpoch(0, kill)])
+    assert record["epochs_finished"] == 3
+    assert_same(resumed, fit(domain)[0])
+    assert_same(resumed, fit(domain, checkpoint)[0])
+    with pytest.raises(ZooError, match="other data or settings"):
+        fit(domain, checkpoint, learning_rate=0.1)
+
+
+def test_another_file_is_not_taken_for_a_checkpoint(fit, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(ZooError, match="not a training checkpoint"):
+        fit(checkpoint=tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_nan_stops_training_and_keeps_the_last_good_weights(fit, caplog):
+    weights, record = fit(callbacks=[AtEpoch(1, poison)], anneal=False)
+    assert record["epochs_finished"] == 1
+    assert "Keeping the weights from epoch 1" in caplog.text
+    assert_same(weights, fit(epochs=1, anneal=False)[0])
+
+
+def test_nan_in_the_first_epoch_is_an_error(fit):
+    with pytest.raises(ZooError, match="no good weights"):
+        fit(callbacks=[AtEpoch(0, poison)])

@@ -1,0 +1,86 @@
+"""The SavedModel as a client without this package sees it."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from cases import CASES
+from tensorflow.core.protobuf import saved_model_pb2
+
+
+@pytest.fixture(scope="module", params=CASES)
+def served(request, shipped):
+    model = shipped(request.param)
+    return model, CASES[request.param], tf.saved_model.load(str(model.path / "1"))
+
+
+def request_for(model, stimuli, **columns):
+    """A row for each stimulus, with every option at its default."""
+    rows = len(stimuli)
+    unset = {
+        k: [o.unset if o.default is None else o.default] * rows for k, o in model.options.items()
+    }
+    return (
+        model._inputs(list(map(model._plain, stimuli)))
+        | unset
+        | {"beta": [0.3] * rows, "seed": [7] * rows}
+        | columns
+    )
+
+
+def call(program, name, columns):
+    signature = program.signatures[name]
+    specs = signature.structured_input_signature[1]
+    outputs = signature(**{k: tf.constant(columns[k], spec.dtype) for k, spec in specs.items()})
+    return {key: value.numpy() for key, value in outputs.items()}
+
+
+def test_every_input_has_the_batch_first(served):
+    signatures = served[2].signatures
+    assert set(signatures) == {"serving_default", "encode", "forget", "decode", "recognize"}
+    for signature in signatures.values():
+        assert all(
+            spec.shape[0] is None for spec in signature.structured_input_signature[1].values()
+        )
+
+
+def test_a_bad_row_fails_alone(served):
+    model, case, program = served
+    good = case.stimuli[0]
+    columns = request_for(
+        model,
+        [good, case.bad, good, good, good],
+        beta=[0.3, 0.3, np.nan, 0.3, 0.3],
+        seed=[7, 7, 7, -1, 7],
+        certainty=[0, 0, 0, 0, 2],
+    )
+    reply = call(program, "serving_default", columns)
+    assert [bool(error) for error in reply["error"]] == [False, True, True, True, True]
+    assert [error.split()[0] for error in reply["error"][2:]] == [b"beta", b"seed", b"certainty"]
+    assert not any(reply["recalled"][1:])
+    assert not reply["bits"][1:].any()
+    assert (
+        reply["recalled"][0]
+        == call(program, "serving_default", request_for(model, [good]))["recalled"][0]
+    )
+
+
+def test_a_client_ages_a_trace_as_python_does(served):
+    model, case, program = served
+    columns = request_for(model, case.stimuli[:1] * 2, new_beta=[1.0, 0.1])
+    reply = call(program, "forget", columns | call(program, "encode", columns))
+    trace = model.encode(case.stimuli[0], beta=0.3, seed=7).forget(1.0, seed=7)
+    np.testing.assert_allclose(reply["z"][0], trace.z, atol=1e-4)
+    assert reply["error"].tolist() == [b"", b"new_beta must be at least beta."]
+
+
+def test_the_export_holds_no_random_op_and_one_copy_of_the_weights(served):
+    model = served[0]
+    saved = saved_model_pb2.SavedModel.FromString((model.path / "1/saved_model.pb").read_bytes())
+    [meta] = saved.meta_graphs
+    nodes = [node for function in meta.graph_def.library.function for node in function.node_def]
+    assert "MatMul" in {node.op for node in nodes}
+    assert not [
+        n.op for n in nodes if any(word in n.op for word in ("Random", "Xla", "Cudnn", "PyFunc"))
+    ]
+    size = sum(path.stat().st_size for path in (model.path / "1/variables").iterdir())
+    assert size < 4.1 * model.config.parameters
