@@ -44,6 +44,26 @@ class Batches(keras.utils.PyDataset):
         rows = self._shuffled[1][step * self.size : (step + 1) * self.size]
         return (self.examples.batch(rows, np.random.default_rng([self.seed, epoch, step + 1])),)
 
+    def for_fit(self) -> Any:
+        """These batches as `fit` should take them.
+
+        On TensorFlow, Keras would prefetch with tf.data's autotuner, whose sleeping thread holds up
+        the end of `fit` for as long as a minute.
+        """
+        if keras.backend.backend() != "tensorflow":
+            return self
+
+        import tensorflow as tf
+
+        specs = {k: tf.TensorSpec((None, *v.shape[1:]), v.dtype) for k, v in self[0][0].items()}
+        options = tf.data.Options()
+        options.autotune.enabled = False
+        batches = tf.data.Dataset.from_generator(
+            lambda: map(self.__getitem__, range(len(self))), output_signature=(specs,)
+        )
+        counted = batches.apply(tf.data.experimental.assert_cardinality(len(self)))
+        return counted.prefetch(2).with_options(options)
+
 
 def build(
     domain: str,
@@ -98,8 +118,8 @@ def fit(
     held_out = dataset.validation and Batches(dataset.validation, fitting, range(1), whole=True)
     if batches.epochs:
         vae.fit(
-            batches,
-            validation_data=held_out,
+            batches.for_fit(),
+            validation_data=held_out and held_out.for_fit(),
             initial_epoch=good.epochs,
             epochs=fitting.epochs,
             steps_per_epoch=batches.steps,

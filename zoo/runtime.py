@@ -34,7 +34,10 @@ class Program:
 
     def __init__(self, path: Path) -> None:
         v1 = import_tensorflow().compat.v1
-        self._session = v1.Session(graph=v1.Graph(), config=v1.ConfigProto(device_count={"GPU": 0}))
+        settings = v1.ConfigProto(device_count={"GPU": 0})
+        # Rewriting the graph delays each signature's first call, and speeds up none of the rest.
+        settings.graph_options.rewrite_options.disable_meta_optimizer = True
+        self._session = v1.Session(graph=v1.Graph(), config=settings)
         loader = v1.saved_model.load.__wrapped__  # Without the notice that recommends eager mode.
         self._signatures = loader(self._session, ["serve"], str(path)).signature_def
         self._path = path

@@ -31,10 +31,10 @@ PRESETS = {
     ),
     # A topic model of whole documents over a small vocabulary, at the β where the loss is the ELBO.
     "documents": Preset(
-        _MIAO | {"log_counts": True, "dropout": 0.25, "unigram_bias": True},
+        _MIAO | {"log_counts": True, "dropout": 0.3, "unigram_bias": True},
         beta_range=(1.0, 1.0),
         beta=1.0,
-        fitting=Fitting(epochs=30, batch_size=128, learning_rate=2e-3, weight_decay=0.2),
+        fitting=Fitting(epochs=100, batch_size=128, learning_rate=3e-3, weight_decay=0.07),
     ),
     # Miao, Yu & Blunsom (2016), with the settings in their code. They update the encoder and the
     # decoder in turns; here both train together.
