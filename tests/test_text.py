@@ -142,6 +142,12 @@ def test_associates_and_new_lists(model):
         model.associates("qqqq")
 
 
+def test_a_word_list_is_plain_and_never_holds_its_lure():
+    assert WordList(["Bed", "Air Force"], "Sleep") == WordList(("bed", "air_force"), "sleep")
+    with pytest.raises(zoo.ZooError, match="on its own list"):
+        WordList(["bed", "Sleep"], "sleep")
+
+
 def test_the_drm_lists_and_the_vocabulary(model):
     lists = drm_lists()
     assert [len(found) for found in lists.values()] == [15] * 36

@@ -60,7 +60,7 @@ class Model:
         self._defaults = {name: option.default for name, option in self.options.items()}
         self._defaults = self._settings(options)
         folder.verify(path, config)
-        self._program = Program(path / folder.PROGRAM)
+        self._program = Program(self.path / folder.PROGRAM)
 
     @property
     def name(self) -> str:
@@ -208,7 +208,7 @@ class Model:
 
     @classmethod
     def read_arguments(cls, arguments: Sequence[str]) -> list[Any]:
-        """The stimuli that the command line gives, in place or in files, as plain data."""
+        """The stimuli that the command line gives, in place or in files."""
         raise NotImplementedError
 
     @classmethod
@@ -313,6 +313,8 @@ class Model:
                 f"This trace is from {trace.model} (weights {trace.weights:.12}), and means "
                 f"nothing to {self.name} (weights {self.config.weights:.12})."
             )
+        if set(trace.given) != set(self.imagined):
+            raise ZooError(f"This trace is damaged: it should give {list(self.imagined)}.")
         row = {"z": trace.z, "beta": trace.beta, **trace.given}
         return {name: np.array([value]) for name, value in row.items()}
 

@@ -87,6 +87,7 @@ class Trace:
             names = ("z", "mean", "scale")
             vectors = np.array([fields.pop(name) for name in names], float)
             fields.update(zip(names, map(tuple, vectors.tolist()), strict=True))
+            fields["given"], fields["weights"] = dict(fields["given"]), str(fields["weights"])
             trace = cls(**fields, schedule=schedule)
             checks.number("beta", trace.beta, *schedule.beta_range)
             if not (np.isfinite(vectors).all() and (vectors[2] > 0).all() and trace.bits >= 0):

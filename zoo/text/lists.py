@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from zoo import files
+from zoo import checks, files
 from zoo.errors import ZooError
 from zoo.text import words
 
@@ -31,6 +31,15 @@ class WordList:
     words: tuple[str, ...]
     lure: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        # In plain form, so that a list made by hand is scored as one from a file is.
+        if not checks.is_flat(self.words):
+            raise ZooError(f"A WordList takes a list of words, not {self.words!r:.60}.")
+        object.__setattr__(self, "words", tuple(filter(None, map(words.item, self.words))))
+        object.__setattr__(self, "lure", self.lure and words.item(self.lure))
+        if self.lure in self.words:
+            raise ZooError(f"The lure {self.lure!r} is on its own list. A lure is not studied.")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)

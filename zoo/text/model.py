@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, seeds
+from zoo import checks, folder, seeds
 from zoo.errors import ZooError
 from zoo.model import CERTAINTY, Model, Option
 from zoo.runtime import Arrays
@@ -54,15 +54,8 @@ class TextModel(Model):
 
         A `WordList` brings its own lure. `settings` are those of `recall`.
         """
-        lure, seed = (
-            getattr(stimulus, "lure", None) if lure is None else lure,
-            int(seeds.one(seed)[0]),
-        )
-        lure, studied = None if lure is None else words.item(lure), self._plain(stimulus)
-        if lure in studied:
-            raise ZooError(
-                f"The lure {lure!r} is on the list. A lure is a word that was not studied."
-            )
+        studied, seed = self._plain(stimulus), int(seeds.one(seed)[0])
+        lure = lists.WordList(studied, lure or getattr(stimulus, "lure", None)).lure
         first = self.recall(studied, **settings)
         rows = [studied] * checks.whole("subjects", subjects, 1, 1_000_000)
         counts = Counter(w for r in self.recall_many(rows, seed=seed, **settings) for w in r.answer)
@@ -81,9 +74,8 @@ class TextModel(Model):
             raise ZooError(f"The model does not know {word!r}.")
         names, counts, directions = self._embeddings
         own = names.index(word)
-        eligible = np.setdiff1d(
-            np.flatnonzero(counts >= checks.whole("min_count", min_count, 0)), own, True
-        )
+        common = np.flatnonzero(counts >= checks.whole("min_count", min_count, 0))
+        eligible = common[common != own]
         nearest = np.argsort(-(directions @ directions[own])[eligible], kind="stable")[:n]
         return [names[number] for number in eligible[nearest]]
 
@@ -99,6 +91,7 @@ class TextModel(Model):
     @functools.cached_property
     def _embeddings(self) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The words, their counts, and the unit vectors that the decoder scores them by."""
+        folder.verify(self.path, self.config)  # It may have been replaced since it was loaded.
         if "gist" in self.config.architecture:
             vectors = self._program.weight("network/embeddings")
         else:
