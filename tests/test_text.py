@@ -105,8 +105,10 @@ def test_sampling_follows_the_softmax(model):
     cue = vae.cue(np.array([trace.z], "float32"), np.array([trace.beta], "float32"))
     odds = np.exp(np.array(vae.network.logits(*cue, np.array([10])), float)[0])
     likeliest = list(model.vocabulary)[odds.argmax()]
-    draws = [model.decode(trace, n=1, sample=True, seed=seed).recalled for seed in range(400)]
-    assert draws.count([likeliest]) / 400 == pytest.approx(odds.max() / odds.sum(), abs=0.06)
+    row = model._open(trace) | {"n": [1], "sample": [True], "certainty": [0.0]}
+    rows = {name: np.repeat(value, 5000, axis=0) for name, value in row.items()}
+    draws = model._run("decode", rows | {"seed": np.arange(5000)})["recalled"]
+    assert np.mean(draws == likeliest.encode()) == pytest.approx(odds.max() / odds.sum(), abs=0.02)
 
 
 def test_the_sleep_list_brings_sleep_to_mind(model, tmp_path):

@@ -20,6 +20,8 @@ from zoo.vae import BetaVAE
 
 WARM_UP = 0.03
 CLIP_NORM = 100.0
+# Validation takes no short cuts, such as a sampled softmax, so each row needs far more memory.
+VALIDATION_BATCH = 256
 
 
 class Batches(keras.utils.PyDataset):
@@ -115,7 +117,8 @@ def fit(
     if not good.epochs:
         vae.network.prime(dataset.training)
     batches.epochs = range(good.epochs, fitting.epochs)
-    held_out = dataset.validation and Batches(dataset.validation, fitting, range(1), whole=True)
+    small = dataclasses.replace(fitting, batch_size=min(fitting.batch_size, VALIDATION_BATCH))
+    held_out = dataset.validation and Batches(dataset.validation, small, range(1), whole=True)
     if batches.epochs:
         vae.fit(
             batches.for_fit(),

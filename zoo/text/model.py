@@ -95,7 +95,7 @@ class TextModel(Model):
         if "gist" in self.config.architecture:
             vectors = self._program.weight("network/embeddings")
         else:
-            vectors = self._program.weight("network/words/kernel").T
+            vectors = self._program.weight("words/kernel").T
         directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return list(self.vocabulary), np.array(list(self.vocabulary.values())), directions
 
