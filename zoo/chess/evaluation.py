@@ -40,11 +40,10 @@ def evaluate(models: Sequence[Model], data: Any, seed: int, *, ply: int = stimul
     low, high = expert.beta_range
     if low < high:
         aged = expert.recall_over_time(game, reports.betas_within(expert, BETAS), seed=seed)
+        fresh = [expert.recall_many(game, beta=old[0].beta, seed=seed) for old in aged]
         tables[f"One trace of {expert.name} as it ages, beside a new trace at each β"] = [
             {**_summary(old), "correct, new trace": _summary(new)["correct"]}
-            for old, new in (
-                (old, expert.recall_many(game, beta=old[0].beta, seed=seed)) for old in aged
-            )
+            for old, new in zip(aged, fresh, strict=True)
         ]
     targets: list[Target] = []
     if len(models) > 1 and low < high:

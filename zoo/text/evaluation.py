@@ -186,8 +186,8 @@ def _curve(
     )
     return [
         {"β": top.beta, "bits": top.bits, **top.summary()}
-        | {f"{name}, sampled": drawn.summary()[name] for name in ("studied", "lure")}
-        for top, drawn in zip(likeliest, sampled, strict=True)
+        | {f"{name}, sampled": drawn[name] for name in ("studied", "lure")}
+        for top, drawn in zip(likeliest, map(Rates.summary, sampled), strict=True)
     ]
 
 

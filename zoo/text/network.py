@@ -27,7 +27,8 @@ class SparseNetwork(Network):
     The first `gist` latents start from the sum of the words' embeddings, and the decoder scores
     words by the same embeddings. Such a sum cannot tell a list's words from their close
     associates at any rate, so the other latents are *verbatim*: a Bloom filter, in which each word
-    marks a few slots that were dealt to it at random. Training decides how fast each part fades.
+    marks a few slots that were dealt to it at random. Training decides how fast each latent fades,
+    but the verbatim ones must be mostly gone by `verbatim_beta`.
 
     Training never forms a vector of the vocabulary's length: it estimates the softmax's sum from
     each row's own words and `negatives` others. Everything else uses the full softmax.
