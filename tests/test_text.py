@@ -172,3 +172,12 @@ def test_an_unknown_lure_scores_nan_and_stays_out_of_the_mean(model):
     unknown, known = (row["lure"] for row in report.tables["By list"])
     assert math.isnan(unknown)
     assert report.metrics["text"]["lure"] == known
+
+
+def test_a_human_rate_may_be_blank_but_not_text(model):
+    def lists(*rates):
+        return [WordList(KITCHEN.split(), "cook", {"human_lure": rate}) for rate in rates]
+
+    assert zoo.evaluate(model, lists("0.4", ""), subjects=1).metrics["text"]["lists"] == 2
+    with pytest.raises(zoo.ZooError, match="human_lure must be a number"):
+        zoo.evaluate(model, lists("40%"), subjects=1)

@@ -157,9 +157,9 @@ def _against_people(by_list: list[dict[str, Any]], drm: list[WordList]) -> dict[
     ]
     figures = {}
     if pairs := [
-        (row["lure"], float(columns["human_lure"]))
+        (row["lure"], _human_rate(columns["human_lure"]))
         for row, columns in rows
-        if "human_lure" in columns
+        if columns.get("human_lure")
     ]:
         ours, theirs = np.transpose(pairs)
         varied = len(pairs) > 2 and ours.std() > 0 and theirs.std() > 0
@@ -171,6 +171,13 @@ def _against_people(by_list: list[dict[str, Any]], drm: list[WordList]) -> dict[
     ]:
         figures["paper's lists among nearest"] = float(np.mean(ten))
     return figures
+
+
+def _human_rate(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError as error:
+        raise ZooError(f"human_lure must be a number such as 0.4, not {cell!r:.40}.") from error
 
 
 def _curve(
