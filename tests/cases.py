@@ -2,12 +2,40 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from zoo.sketch import two_circles
+
 QUEENS_GAMBIT = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ - 0 9"
 SICILIAN = "r1b2rk1/1pq1bppp/p1nppn2/8/3NPP2/2N1B3/PPP1B1PP/R2Q1R1K b - - 2 11"
 ENDING = "8/5pk1/6p1/R7/5P2/6P1/r4K2/8"
 
 SLEEP = "bed rest awake tired dream wake snooze blanket doze slumber snore nap peace yawn drowsy"
 KITCHEN = "stove pot recipe bake boil chef meal oven fry dinner"
+
+HOUSE = [
+    [(20, 100), (20, 250), (220, 250), (220, 100)],
+    [(0, 110), (120, 0), (240, 110), (0, 110)],
+    [(100, 250), (100, 180), (140, 180), (140, 250)],
+]
+CHAIR = [
+    [(10, 0), (14, 130), (10, 255)],
+    [(14, 130), (130, 125), (135, 255)],
+    [(10, 0), (50, 10), (55, 110), (160, 105), (130, 125)],
+    [(160, 105), (165, 230)],
+]
+
+
+def doodles(count):
+    """Quick, Draw! records of two shaky circles, with a short line or a long one between."""
+    rng = np.random.default_rng(0)
+    for key in range(count):
+        word, gap = [("eyeglasses", 0.3), ("dumbbell", 2.0)][key % 2]
+        figure = two_circles(gap * rng.uniform(0.8, 1.2)).simplified()
+        strokes = [
+            (stroke + rng.normal(0, 2, stroke.shape)).round().T.tolist() for stroke in figure
+        ]
+        yield {"word": word, "key_id": str(key), "drawing": strokes}
 
 
 @dataclass(frozen=True)
@@ -17,6 +45,7 @@ class Case:
     data: str  # The name of a fixture.
     tiny: dict
     tiny_paper: dict
+    option: str = "certainty"  # One that may be 0, 0.2 or 0.5, and not 50.
 
 
 CASES = {
@@ -37,5 +66,13 @@ CASES = {
         data="corpus_file",
         tiny={"latents": 40, "gist": 16, "width": 32, "negatives": 16, "batch_size": 32},
         tiny_paper={"width": 32},
+    ),
+    "sketch": Case(
+        stimuli=[HOUSE, two_circles(), CHAIR],
+        bad=[[(x, 90 * (x % 2)) for x in range(300)]],
+        data="drawings_file",
+        tiny={"gist": 4, "encoder_width": 8, "decoder_width": 16, "mixtures": 2, "batch_size": 24},
+        tiny_paper={"gist": 4, "encoder_width": 8, "decoder_width": 16},
+        option="temperature",
     ),
 }

@@ -10,7 +10,7 @@ import sys
 import chess
 import chess.pgn
 import pytest
-from cases import CASES
+from cases import CASES, doodles
 from hypothesis import settings
 
 import zoo
@@ -58,6 +58,13 @@ def corpus_file(tmp_path_factory):
     rng, path = random.Random(0), tmp_path_factory.mktemp("corpus") / "corpus.jsonl"
     texts = (" ".join(rng.choices(topic, k=60)) for topic in CASES["text"].stimuli * 100)
     path.write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    return path
+
+
+@pytest.fixture(scope="session")
+def drawings_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("drawings") / "drawings.ndjson"
+    path.write_text("\n".join(map(json.dumps, doodles(80))))
     return path
 
 

@@ -33,7 +33,7 @@ def test_a_seed_is_a_subject(model, stimuli):
     first = model.recall(stimuli[0], beta=0.5)
     assert model.recall(stimuli[0], beta=0.5, seed=first.seed) == first
     assert model.recall(stimuli[0]).seed != first.seed
-    assert len({str(r.answer) for r in model.recall_many(stimuli[:1] * 10, beta=0.5)}) > 5
+    assert len({r.answer for r in model.recall_many(stimuli[:1] * 10, beta=0.5)}) > 5
 
 
 @pytest.mark.parametrize("rate", [{"beta": 0.3}, {"bits": 25}])
@@ -118,7 +118,8 @@ def test_a_blank_trace_knows_nothing_of_the_stimulus(model, stimuli):
         model.guess_many(stimuli[:1]),
         model.encode(stimuli[0], beta=model.beta_range[1]),
     )
-    assert guess.answer == model.decode(dataclasses.replace(trace, z=(0.0,) * len(trace.z))).answer
+    blank = dataclasses.replace(trace, z=(0.0,) * len(trace.z))
+    assert guess.answer == model.decode(blank, seed=guess.seed).answer
     assert guess.bits == 0
 
 
@@ -141,19 +142,20 @@ def test_recognition_favours_the_stimulus_and_fades(model, stimuli):
 def test_imagine(model):
     dreams = model.imagine(4, seed=0)
     assert dreams == model.imagine(4, seed=0)
-    assert len({str(dream.answer) for dream in dreams}) == 4
+    assert len({dream.answer for dream in dreams}) == 4
     assert dreams[0].score is None
     assert model.name in str(dreams[0])
     assert ElementTree.fromstring(dreams[0]._repr_svg_()).tag.endswith("svg")
 
 
-def test_a_result_serialises_and_draws(model, stimuli, tmp_path):
-    result = model.recall(stimuli[0], bits=40, certainty=0.2, seed=5)
+def test_a_result_serialises_and_draws(domain, model, stimuli, tmp_path):
+    option = CASES[domain].option
+    result = model.recall(stimuli[0], bits=40, seed=5, **{option: 0.2})
     for name in ("r.json", "r.svg", "r.PNG"):
         result.save(tmp_path / name)
     saved = json.loads((tmp_path / "r.json").read_text())
     assert saved["weights"] == model.config.weights
-    assert [saved[k] for k in ("model", "seed", "certainty", "bits_ceiling")] == [
+    assert [saved[k] for k in ("model", "seed", option, "bits_ceiling")] == [
         model.name,
         5,
         0.2,
@@ -166,11 +168,12 @@ def test_a_result_serialises_and_draws(model, stimuli, tmp_path):
 
 
 def test_load_sets_defaults_that_a_call_overrides(domain, stimuli):
-    model = zoo.load(domain, bits=30, certainty=0.5)
+    option = CASES[domain].option
+    model = zoo.load(domain, bits=30, **{option: 0.5})
     assert model.recall(stimuli[0]).bits <= 30
-    assert model.recall(stimuli[0]).settings["certainty"] == 0.5
-    result = model.recall(stimuli[0], beta=0.1, certainty=0)
-    assert (result.beta, result.settings["certainty"]) == (0.1, 0)
+    assert model.recall(stimuli[0]).settings[option] == 0.5
+    result = model.recall(stimuli[0], beta=0.1, **{option: 0})
+    assert (result.beta, result.settings[option]) == (0.1, 0)
 
 
 @pytest.mark.parametrize(
@@ -184,13 +187,17 @@ def test_load_sets_defaults_that_a_call_overrides(domain, stimuli):
         ({"seed": -1}, "seed must be"),
         ({"seed": 2**53}, "seed must be"),
         ({"seed": 1.5}, "seed must be"),
-        ({"certainty": 50}, "certainty must be"),
         ({"colour": 1}, "no option 'colour'"),
     ],
 )
 def test_bad_settings(model, stimuli, settings, message):
     with pytest.raises(zoo.ZooError, match=message):
         model.recall(stimuli[0], **settings)
+
+
+def test_a_bad_option(domain, model, stimuli):
+    with pytest.raises(zoo.ZooError, match=f"{CASES[domain].option} must be"):
+        model.recall(stimuli[0], **{CASES[domain].option: 50})
 
 
 @pytest.mark.parametrize("rate", [{}, {"bits": 30}])

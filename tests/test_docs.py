@@ -15,13 +15,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page(page, pgn_file, tmp_path, monkeypatch):
+def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", text):
         assert (page.parent / link).exists()
 
     monkeypatch.chdir(tmp_path)
     shutil.copy(pgn_file, "games.pgn")
+    shutil.copy(drawings_file, "drawings.ndjson")
     names = {}
     for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(block, names)

@@ -19,12 +19,19 @@ def request_for(model, stimuli, **columns):
     unset = {
         k: [o.unset if o.default is None else o.default] * rows for k, o in model.options.items()
     }
-    return (
-        model._inputs(list(map(model._plain, stimuli)))
-        | unset
-        | {"beta": [0.3] * rows, "seed": [7] * rows}
-        | columns
-    )
+    inputs = model._inputs(list(map(model._plain, stimuli)))
+    if "points" in inputs:
+        inputs["points"] = padded(inputs["points"])
+    return inputs | unset | {"beta": [0.3] * rows, "seed": [7] * rows} | columns
+
+
+def padded(drawings, fill=(0, 0, 0), extra=0):
+    longest = max(map(len, drawings)) + extra
+    return [points.tolist() + [list(fill)] * (longest - len(points)) for points in drawings]
+
+
+def trimmed(recalled):
+    return recalled if isinstance(recalled, bytes) else recalled[recalled[:, 2] >= 0]
 
 
 def call(program, name, columns):
@@ -48,20 +55,48 @@ def test_a_bad_row_fails_alone(served):
     good = case.stimuli[0]
     columns = request_for(
         model,
-        [good, case.bad, good, good, good],
+        [good, good if "context" in model.options else case.bad, good, good, good],
         beta=[0.3, 0.3, np.nan, 0.3, 0.3],
         seed=[7, 7, 7, -1, 7],
-        certainty=[0, 0, 0, 0, 2],
+        context=["", "no such label", "", "", ""],
+        **{case.option: [0, 0, 0, 0, 50]},
     )
     reply = call(program, "serving_default", columns)
     assert [bool(error) for error in reply["error"]] == [False, True, True, True, True]
-    assert [error.split()[0] for error in reply["error"][2:]] == [b"beta", b"seed", b"certainty"]
-    assert not any(reply["recalled"][1:])
+    assert [error.split()[0] for error in reply["error"][2:]] == [
+        b"beta",
+        b"seed",
+        case.option.encode(),
+    ]
+    assert not reply["recalled"][1:].any()
     assert not reply["bits"][1:].any()
-    assert (
-        reply["recalled"][0]
-        == call(program, "serving_default", request_for(model, [good]))["recalled"][0]
-    )
+    alone = call(program, "serving_default", request_for(model, [good], **{case.option: [0]}))
+    np.testing.assert_array_equal(trimmed(reply["recalled"][0]), trimmed(alone["recalled"][0]))
+
+
+def test_a_drawing_does_not_depend_on_its_padding_or_on_bad_drawings(shipped):
+    model = shipped("sketch")
+    program = tf.saved_model.load(str(model.path / "1"))
+    columns = request_for(model, CASES["sketch"].stimuli[:1] * 7)
+    good = np.array(columns["points"][0])
+    bad = [
+        good * np.nan,
+        good[:0],
+        good * [1, 1, 2],
+        np.tile(good, (30, 1)),
+        good[-1:],
+        good * [np.inf, 1, 1],
+    ]
+    expected = call(program, "serving_default", columns)["recalled"][0]
+    for fill in [(1, 1, 1), (np.nan, 5, -1)]:
+        reply = call(
+            program,
+            "serving_default",
+            columns
+            | {"points": padded([good, *bad], fill, 3), "length": [*map(len, [good, *bad])]},
+        )
+        assert [bool(error) for error in reply["error"]] == [False] + [True] * len(bad)
+        np.testing.assert_array_equal(reply["recalled"][0], expected)
 
 
 def test_a_client_ages_a_trace_as_python_does(served):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
 
-SUFFIXES = (".svg", ".png", ".pdf", ".json")
+SUFFIXES = (".svg", ".png", ".pdf", ".json", ".ndjson")
 
 
 class Display:
@@ -23,6 +23,10 @@ class Display:
         """The contents with their provenance, ready for JSON."""
         raise NotImplementedError
 
+    def to_record(self) -> dict[str, Any]:
+        """A line of an .ndjson file."""
+        return self.to_dict()
+
     def figure(self) -> "Figure":
         """The picture, as a Matplotlib figure that needs no display."""
         raise NotImplementedError
@@ -31,9 +35,12 @@ class Display:
         raise NotImplementedError
 
     def save(self, path: files.PathLike) -> None:
-        """Write the picture (.svg, .png, .pdf) or `to_dict()` (.json)."""
+        """Write the picture (.svg, .png, .pdf) or `to_dict()` (.json), or a record (.ndjson)."""
         path = Path(path).expanduser()
         kind = checks.choice("The file's extension", path.suffix.lower(), SUFFIXES)[1:]
+        if kind == "ndjson":
+            files.write_records(path, [self.to_record()])
+            return
         if kind == "json" and path.is_file() and re.match(rb'{\s*"format"', path.read_bytes()):
             raise ZooError(f"{path} is a trace or a model's config. Save the result elsewhere.")
         content = json.dumps(self.to_dict()).encode() if kind == "json" else self._picture(kind)

@@ -5,9 +5,10 @@
 | `presets`    | `PRESETS`, the default `VARIANT`, and the `CARD` text               |
 | `data`       | `prepare(data, rng, **options) -> Dataset`                          |
 | `network`    | `create(architecture, preprocessing) -> Network`                    |
-| `graph`      | `create(network, preprocessing) -> Graph`: text in and out          |
+| `graph`      | `create(network, preprocessing) -> Graph`: a client's ends          |
 | `model`      | `MODEL`, the domain's subclass of `Model`                           |
-| `commands`   | `COMMANDS`, which the command line offers as `zoo DOMAIN COMMAND`   |
+| `commands`   | `COMMANDS`, which the command line offers as `zoo DOMAIN COMMAND`,  |
+|              | and any `CONVERTERS`, which it offers as `zoo convert COMMAND`      |
 | `evaluation` | `evaluate(models, data, ...) -> Report`                             |
 """
 
@@ -19,6 +20,7 @@ from zoo import checks
 DOMAINS = {
     "chess": "zoo.chess",
     "text": "zoo.text",
+    "sketch": "zoo.sketch",
 }
 
 

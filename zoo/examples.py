@@ -15,7 +15,10 @@ class Examples(Protocol):
 
     @property
     def arrays(self) -> Mapping[str, np.ndarray]:
-        """Everything that the batches are made from."""
+        """Everything that the batches are made from.
+
+        With `lengths` among them, each batch has rows of about one length, and its own width.
+        """
 
     def __len__(self) -> int: ...
 

@@ -2,12 +2,13 @@
 
 import contextlib
 import io
+import json
 import os
 import secrets
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from xopen import xopen
 
@@ -26,21 +27,26 @@ def texts(
 
     Read one file's lines before asking for the next.
     """
+    return ((name, lines(name, binary, errors)) for name, binary in binaries(path, suffixes))
+
+
+def binaries(path: PathLike, suffixes: tuple[str, ...]) -> Iterator[tuple[str, IO[bytes]]]:
+    """As `texts`, but each file is open for bytes. Read it within `reading`."""
     if not isinstance(path, str | os.PathLike) or path == "":
         raise ZooError(f"Expected the path of a file or folder, not {path!r:.60}.")
     path = Path(path).expanduser()
     if path.is_dir():
         for file in _among(path, sorted(path.rglob("*")), (*suffixes, ".zip")):
-            yield from texts(file, suffixes, errors)
+            yield from binaries(file, suffixes)
     elif path.suffix.lower() == ".zip":
-        with _reading(str(path)), zipfile.ZipFile(path) as archive:
+        with reading(str(path)), zipfile.ZipFile(path) as archive:
             members = [path / name for name in archive.namelist() if not name.endswith("/")]
             for member in _among(path, members, suffixes):
                 with archive.open(member.relative_to(path).as_posix()) as binary:
-                    yield str(member), _lines(str(member), binary, errors)
+                    yield str(member), binary
     else:
-        with _reading(str(path)), xopen(path, "rb", threads=0) as binary:
-            yield str(path), _lines(str(path), binary, errors)
+        with reading(str(path)), xopen(path, "rb", threads=0) as binary:
+            yield str(path), binary
 
 
 def suffix(name: PathLike) -> str:
@@ -61,6 +67,12 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def write_records(path: Path, records: Iterable[Any]) -> None:
+    """Write a line of JSON for each record."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+
+
 def beside(path: Path) -> Path:
     """An unused hidden name in the same folder, from where a rename is atomic."""
     return path.with_name(f".{path.name}.{secrets.token_hex(4)}")
@@ -79,8 +91,9 @@ def _among(parent: Path, paths: list[Path], suffixes: tuple[str, ...]) -> list[P
     return wanted
 
 
-def _lines(name: str, binary: IO[bytes], errors: str) -> Iterator[str]:
-    with _reading(name), io.TextIOWrapper(binary, encoding="utf-8-sig", errors=errors) as text:
+def lines(name: str, binary: IO[bytes], errors: str = "strict") -> Iterator[str]:
+    """The lines of an open UTF-8 file."""
+    with reading(name), io.TextIOWrapper(binary, encoding="utf-8-sig", errors=errors) as text:
         while line := text.readline(MAX_LINE + 1):
             if len(line) > MAX_LINE:
                 raise ZooError(f"{name} has a line of over {MAX_LINE:,} characters.")
@@ -90,7 +103,8 @@ def _lines(name: str, binary: IO[bytes], errors: str) -> Iterator[str]:
 
 
 @contextlib.contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading(name: str) -> Iterator[None]:
+    """Turn whatever goes wrong with a file into an error that names it."""
     try:
         yield
     except (ZooError, MemoryError):

@@ -22,6 +22,8 @@ WARM_UP = 0.03
 CLIP_NORM = 100.0
 # Validation takes no short cuts, such as a sampled softmax, so each row needs far more memory.
 VALIDATION_BATCH = 256
+# Rows are sorted by length among this many batches.
+POOL = 64
 
 
 class Batches(keras.utils.PyDataset):
@@ -33,7 +35,7 @@ class Batches(keras.utils.PyDataset):
         self.size = min(fitting.batch_size, len(examples))
         # Training drops the short last batch, which would compile the step again for a few rows.
         self.steps = (len(examples) + (self.size - 1) * whole) // self.size
-        self._shuffled = (-1, np.empty(0, int))
+        self._shuffled: tuple[int, list[np.ndarray]] = (-1, [])
 
     def __len__(self) -> int:
         return self.steps * len(self.epochs)
@@ -41,10 +43,18 @@ class Batches(keras.utils.PyDataset):
     def __getitem__(self, index: int) -> tuple[dict[str, np.ndarray]]:
         epoch, step = self.epochs[index // self.steps], index % self.steps
         if self._shuffled[0] != epoch:
-            order = np.random.default_rng([self.seed, epoch]).permutation(len(self.examples))
-            self._shuffled = (epoch, order)
-        rows = self._shuffled[1][step * self.size : (step + 1) * self.size]
+            self._shuffled = (epoch, self._deal(np.random.default_rng([self.seed, epoch])))
+        rows = self._shuffled[1][step]
         return (self.examples.batch(rows, np.random.default_rng([self.seed, epoch, step + 1])),)
+
+    def _deal(self, rng: np.random.Generator) -> list[np.ndarray]:
+        """The rows of each batch of one epoch."""
+        order = rng.permutation(len(self.examples))[: self.steps * self.size]
+        steps = np.arange(self.steps)
+        if (lengths := self.examples.arrays.get("lengths")) is not None:
+            pools = np.arange(len(order)) // (POOL * self.size)
+            order, steps = order[np.lexsort((lengths[order], pools))], rng.permutation(steps)
+        return [order[step * self.size : (step + 1) * self.size] for step in steps]
 
     def for_fit(self) -> Any:
         """These batches as `fit` should take them.
@@ -57,7 +67,11 @@ class Batches(keras.utils.PyDataset):
 
         import tensorflow as tf
 
-        specs = {k: tf.TensorSpec((None, *v.shape[1:]), v.dtype) for k, v in self[0][0].items()}
+        free = 1 + ("lengths" in self.examples.arrays)
+        specs = {
+            name: tf.TensorSpec([None if i < free else n for i, n in enumerate(x.shape)], x.dtype)
+            for name, x in self[0][0].items()
+        }
         options = tf.data.Options()
         options.autotune.enabled = False
         batches = tf.data.Dataset.from_generator(

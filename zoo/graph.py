@@ -20,6 +20,8 @@ class Graph:
 
     stimulus: Specs
     """What a client sends."""
+    cues: Specs = {}
+    """What the encoder is told as well. A probe comes without it."""
     given: Specs = {}
     """What the decoder is told free, beside β. A trace stores it."""
     options: Specs = {}
@@ -34,6 +36,10 @@ class Graph:
     ) -> tuple[Tensors, Tensor]:
         """Decode under the `given` and `options` in `inputs`: the outputs, and each row's error."""
         raise NotImplementedError
+
+    def check(self, given: Tensors) -> Tensor:
+        """Each row's error in what is `given`, where `log_likelihoods` depends on it."""
+        return tf.constant("")
 
     def log_likelihoods(self, probes: Tensors, z: Tensor, age: Tensor, given: Tensors) -> Tensor:
         """log p(probe | trace) for parsed probes, (probes, traces)."""

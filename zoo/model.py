@@ -1,8 +1,6 @@
 """A loaded model. Every answer comes from its SavedModel; a domain's subclass converts the ends."""
 
-import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,24 +10,11 @@ from zoo import checks, files, folder, seeds
 from zoo.betas import Schedule
 from zoo.config import Config
 from zoo.errors import ZooError
+from zoo.options import Option
 from zoo.results import Recall, Recalls
+from zoo.rows import each, in_chunks, listed, raise_first, repeated
 from zoo.runtime import Arrays, Program
 from zoo.trace import Trace
-
-# Probes to a run of `recognize`. Each run decodes the prior's draws again.
-PROBES = 1024
-
-
-@dataclass(frozen=True)
-class Option:
-    """A domain's setting for recall. None in Python is sent to the SavedModel as `unset`."""
-
-    default: Any
-    check: Callable[[str, Any], Any]
-    unset: Any = 0
-
-
-CERTAINTY = Option(0.0, functools.partial(checks.number, low=0, high=1))
 
 
 class Model:
@@ -42,6 +27,8 @@ class Model:
     options: ClassVar[Mapping[str, Option]]
     # Rows to a run of the SavedModel, which bounds the memory that a large batch takes.
     chunk: ClassVar[int]
+    # Probes to a run of `recognize`. Each run decodes the prior's draws again.
+    probe_chunk: ClassVar[int] = 1024
     # What the decoder is told when there is no stimulus to tell it about.
     imagined: ClassVar[Mapping[str, Any]] = {}
 
@@ -57,6 +44,7 @@ class Model:
         self._schedule = Schedule.of(config.beta_range, config.schedule)
         self._rate: tuple[float | None, float | None] = (config.beta, None)
         self._rate = self._choose_rate(beta, bits)
+        self._cues = [name for name, option in self.options.items() if option.cue]
         self._defaults = {name: option.default for name, option in self.options.items()}
         self._defaults = self._settings(options)
         folder.verify(path, config)
@@ -93,7 +81,7 @@ class Model:
         **options: Any,
     ) -> Recalls:
         """Recall each stimulus with its own subject. `recall(x, seed=r.seed)` replays a row."""
-        stimuli = _rows(stimuli)
+        stimuli = listed(stimuli)
         return self._recall(stimuli, seeds.for_rows(seed, len(stimuli)), beta, bits, options)
 
     def recall_over_time(
@@ -110,8 +98,9 @@ class Model:
         steps = [checks.number("beta", beta, *self.beta_range) for beta in given]
         if not steps or steps != sorted(steps):
             raise ZooError(f"betas must be a list of values in rising order, not {betas!r}.")
-        stimuli, settings = _rows(stimuli), self._settings(options)
-        shown, rows = self._present(stimuli, seeds.for_rows(seed, len(stimuli)), steps[0], None)
+        stimuli, settings = listed(stimuli), self._settings(options)
+        subjects = seeds.for_rows(seed, len(stimuli))
+        shown, rows = self._present(stimuli, subjects, steps[0], None, settings)
         rows |= self._run("encode", rows)
         results = []
         for step, beta in enumerate(steps):
@@ -127,9 +116,9 @@ class Model:
         self, stimuli: Iterable[Any], *, seed: int | None = None, **options: Any
     ) -> Recalls:
         """The baseline for any score: recall from a blank trace (z = 0 at the largest β)."""
-        stimuli, settings = _rows(stimuli), self._settings(options)
+        stimuli, settings = listed(stimuli), self._settings(options)
         subjects = seeds.for_rows(seed, len(stimuli))
-        shown, rows = self._present(stimuli, subjects, self.beta_range[1], None)
+        shown, rows = self._present(stimuli, subjects, self.beta_range[1], None, settings)
         rows |= self._run("encode", rows)
         rows |= {name: np.zeros_like(rows[name]) for name in ("z", "bits")}
         return self._answer("decode", shown, rows, settings, blank=True)
@@ -141,12 +130,14 @@ class Model:
         beta: float | None = None,
         bits: float | None = None,
         seed: int | None = None,
+        **cues: Any,
     ) -> Trace:
-        """The trace that `recall` would decode under the same seed."""
-        _, rows = self._present([stimulus], seeds.one(seed), *self._choose_rate(beta, bits))
-        trace = {name: value[0].tolist() for name, value in self._run("encode", rows).items()}
+        """The trace that `recall` would decode under the same seed and cues, such as `context`."""
+        rate, settings = self._choose_rate(beta, bits), self._settings(cues, self._cues)
+        _, rows = self._present([stimulus], seeds.one(seed), *rate, settings)
+        trace = {name: value.tolist()[0] for name, value in self._run("encode", rows).items()}
         z, mean, scale = (tuple(trace[name]) for name in ("z", "mean", "scale"))
-        given = {name: trace[name] for name in self.imagined}
+        given = {name: trace[name] for name in self.imagined} | {k: settings[k] for k in self._cues}
         beta = float(rows["beta"][0])
         return Trace(self.name, self.config.weights, beta, z, given, mean, scale, self._schedule)
 
@@ -154,28 +145,34 @@ class Model:
         self, trace: Trace, *, stimulus: Any = None, seed: int | None = None, **options: Any
     ) -> Recall:
         """Recall from a trace alone. A `stimulus` is used only to score the result."""
-        rows = self._open(trace) | {"seed": seeds.one(seed), "bits": np.array([trace.bits])}
+        rows, settings = self._open(trace, options, self.options)
+        rows |= {"seed": seeds.one(seed), "bits": np.array([trace.bits])}
         shown = None
         if stimulus is not None:
-            [shown], presented = self._present([stimulus], rows["seed"], trace.beta, None)
+            [shown], presented = self._present([stimulus], rows["seed"], trace.beta, None, settings)
             self._run("encode", presented)  # Only to refuse a bad stimulus.
-        return self._answer("decode", [shown], rows, self._settings(options))[0]
+        changed = [name for name in self._cues if settings[name] != trace.given[name]]
+        notes = {f"{name}_at_encoding": trace.given[name] or "none" for name in changed}
+        return self._answer("decode", [shown], rows, settings, **notes)[0]
 
-    def recognize(self, trace: Trace, probes: Iterable[Any]) -> np.ndarray:
+    def recognize(self, trace: Trace, probes: Iterable[Any], **cues: Any) -> np.ndarray:
         """The evidence for each probe, in nats.
 
         That is log p(probe | trace), less the log of its mean over fixed draws from the prior.
         It is NaN for a probe that the model knows nothing of.
         """
-        row, inputs = self._open(trace), self._inputs(_each(self._probe, _rows(probes)))
+        row, inputs = (
+            self._open(trace, cues, self._cues)[0],
+            self._inputs(each(self._probe, probes)),
+        )
 
         def run(part: Arrays) -> Arrays:
-            outputs = self._program("recognize", row | {k: v[None] for k, v in part.items()})
+            outputs = self._call("recognize", row | {k: v[None] for k, v in part.items()})
             return {name: value[0] for name, value in outputs.items()}
 
-        outputs = _in_chunks(run, inputs, PROBES)
+        outputs = in_chunks(run, inputs, self.probe_chunk)
         unknown = self._unknown(outputs["error"])
-        _raise_first(np.where(unknown, b"", outputs["error"]))
+        raise_first(np.where(unknown, b"", outputs["error"]))
         return np.where(unknown, np.nan, outputs["evidence"].astype(float))
 
     def imagine(
@@ -186,10 +183,8 @@ class Model:
 
         subjects = seeds.for_rows(seed, checks.whole("count", count, 1, 1_000_000))
         beta = self._choose_rate(beta, None)[0] or self.config.beta
-        z = noise.normal(noise.stream(subjects, "imagine"), self.config.architecture["latents"])
-        rows = {
-            name: np.full(count, value) for name, value in {"beta": beta, **self.imagined}.items()
-        }
+        z = noise.normal(noise.stream(subjects, "imagine"), self._program.latents)
+        rows = repeated({"beta": beta, **self.imagined}, count)
         rows |= {"z": z.numpy(), "seed": subjects, "bits": np.zeros(count)}
         return self._answer("decode", [None] * count, rows, self._settings(options))
 
@@ -232,6 +227,10 @@ class Model:
         """A result from one row of the SavedModel's `recalled`, and the shared fields."""
         raise NotImplementedError
 
+    def _call(self, signature: str, rows: Arrays) -> Arrays:
+        """One run of the SavedModel. Rows of uneven length are padded here, and trimmed after."""
+        return self._program(signature, rows)
+
     def _unknown(self, errors: np.ndarray) -> np.ndarray:
         """Which probes' errors mean only that the model does not know them."""
         return np.zeros(len(errors), bool)
@@ -239,14 +238,22 @@ class Model:
     def _choose_rate(self, beta: Any, bits: Any) -> tuple[float | None, float | None]:
         return self._rate if beta is None and bits is None else self._schedule.check(beta, bits)
 
-    def _settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        for name in options.keys() - self.options.keys():
+    def _settings(
+        self, options: Mapping[str, Any], allowed: Collection[str] | None = None
+    ) -> dict[str, Any]:
+        """Every option's value for one call."""
+        allowed = self.options if allowed is None else allowed
+        for name in options.keys() - set(allowed):
             raise ZooError(
                 f"A {self.config.domain} model has no option {name!r} here. "
-                f"Its options are: {', '.join(self.options)}."
+                f"This call's options are: {', '.join(allowed) or 'none'}."
             )
         chosen = {k: self.options[k].check(k, v) for k, v in options.items() if v is not None}
-        return self._defaults | chosen
+        return self._defaults | {k: None for k in self._cues if k in options} | chosen
+
+    def _columns(self, settings: Mapping[str, Any], names: Iterable[str], count: int) -> Arrays:
+        sent = {k: self.options[k].unset if settings[k] is None else settings[k] for k in names}
+        return repeated(sent, count)
 
     def _recall(
         self,
@@ -257,22 +264,27 @@ class Model:
         options: Mapping[str, Any],
     ) -> Recalls:
         (beta, bits), settings = self._choose_rate(beta, bits), self._settings(options)
-        shown, rows = self._present(stimuli, subjects, beta, bits)
+        shown, rows = self._present(stimuli, subjects, beta, bits, settings)
         return self._answer("serving_default", shown, rows, settings, bits_ceiling=bits)
 
     def _present(
-        self, stimuli: list[Any], subjects: np.ndarray, beta: float | None, bits: float | None
+        self,
+        stimuli: list[Any],
+        subjects: np.ndarray,
+        beta: float | None,
+        bits: float | None,
+        settings: Mapping[str, Any],
     ) -> tuple[list[Any], Arrays]:
         """The stimuli as plain data, and the inputs that encode them."""
-        shown = _each(self._plain, stimuli)
-        rows = self._inputs(shown)
+        shown = each(self._plain, stimuli)
+        rows = self._inputs(shown) | self._columns(settings, self._cues, len(shown))
         rows |= {"seed": subjects, "beta": np.full(len(shown), beta or self.config.beta)}
         if bits is not None:
             rows["beta"] = self._checked(lambda part: self._solve(part, bits), rows)["beta"]
         return shown, rows
 
     def _solve(self, rows: Arrays, bits: float) -> Arrays:
-        fresh = self._program("encode", rows)
+        fresh = self._call("encode", rows)
         mean, scale, error = fresh["mean"], fresh["scale"], fresh["error"]
         sound = error == b""
         beta = np.zeros(len(error))
@@ -285,10 +297,7 @@ class Model:
         self, signature: str, shown: list[Any], rows: Arrays, settings: dict[str, Any], **notes: Any
     ) -> Recalls:
         """Run a signature that decodes. `notes` are for the results' provenance."""
-        sent = {k: self.options[k].unset if v is None else v for k, v in settings.items()}
-        rows = rows | self._run(
-            signature, rows | {k: np.full(len(shown), v) for k, v in sent.items()}
-        )
+        rows = rows | self._run(signature, rows | self._columns(settings, settings, len(shown)))
         recalled, beta, bits, seed = (rows[k] for k in ("recalled", "beta", "bits", "seed"))
         return Recalls(
             range(len(shown)),
@@ -304,8 +313,13 @@ class Model:
             ),
         )
 
-    def _open(self, trace: Trace) -> Arrays:
-        """A trace as a batch of one, without the fresh μ and σ."""
+    def _open(
+        self, trace: Trace, options: Mapping[str, Any], allowed: Collection[str]
+    ) -> tuple[Arrays, dict[str, Any]]:
+        """A trace as a batch of one, without the fresh μ and σ, and the settings to read it with.
+
+        A cue is the call's, or else the one given to `zoo.load`, or else the trace's.
+        """
         if not isinstance(trace, Trace):
             raise ZooError(f"Expected a Trace, from encode() or Trace.load(), not {trace!r:.60}.")
         if trace.weights != self.config.weights or trace.schedule != self._schedule:
@@ -313,51 +327,19 @@ class Model:
                 f"This trace is from {trace.model} (weights {trace.weights:.12}), and means "
                 f"nothing to {self.name} (weights {self.config.weights:.12})."
             )
-        if set(trace.given) != set(self.imagined):
-            raise ZooError(f"This trace is damaged: it should give {list(self.imagined)}.")
-        row = {"z": trace.z, "beta": trace.beta, **trace.given}
-        return {name: np.array([value]) for name, value in row.items()}
+        shapes = {name: np.shape(value) for name, value in self.imagined.items()}
+        shapes |= dict.fromkeys(self._cues, ())
+        if {name: np.shape(value) for name, value in trace.given.items()} != shapes:
+            raise ZooError(f"This trace is damaged: it should give {list(shapes)}.")
+        kept = {name: trace.given[name] for name in self._cues if self._defaults[name] is None}
+        settings = self._settings({**kept, **options}, allowed)
+        row = repeated({"z": trace.z, "beta": trace.beta, **trace.given}, 1)
+        return row | self._columns(settings, self._cues, 1), settings
 
     def _run(self, signature: str, rows: Arrays) -> Arrays:
-        return self._checked(lambda part: self._program(signature, part), rows)
+        return self._checked(lambda part: self._call(signature, part), rows)
 
     def _checked(self, run: Callable[[Arrays], Arrays], rows: Arrays) -> Arrays:
-        outputs = _in_chunks(run, rows, self.chunk)
-        _raise_first(outputs.pop("error"))
+        outputs = in_chunks(run, rows, self.chunk)
+        raise_first(outputs.pop("error"))
         return outputs
-
-
-def _in_chunks(run: Callable[[Arrays], Arrays], rows: Arrays, size: int) -> Arrays:
-    count = len(next(iter(rows.values())))
-    if count <= size:
-        return run(rows)
-    parts = [
-        run({name: value[start : start + size] for name, value in rows.items()})
-        for start in range(0, count, size)
-    ]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
-def _rows(stimuli: Iterable[Any]) -> list[Any]:
-    # A set's order, and so each row's seed, would change from run to run.
-    if not checks.is_flat(stimuli) or isinstance(stimuli, set | frozenset):
-        raise ZooError(f"Expected a list of stimuli, not a {type(stimuli).__name__}.")
-    return list(stimuli)
-
-
-def _each(convert: Callable[[Any], Any], stimuli: list[Any]) -> list[Any]:
-    done: list[Any] = []
-    try:
-        done.extend(map(convert, stimuli))
-    except ZooError as error:
-        raise _row_error(str(error), len(done), len(stimuli)) from error
-    return done
-
-
-def _raise_first(errors: np.ndarray) -> None:
-    for row in np.flatnonzero(errors)[:1]:
-        raise _row_error(errors[row].decode(), row, len(errors))
-
-
-def _row_error(message: str, row: int, rows: int) -> ZooError:
-    return ZooError(message if rows == 1 else f"Row {row} (counting from 0): {message}")

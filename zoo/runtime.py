@@ -43,6 +43,11 @@ class Program:
         self._path = path
         self._callables: dict[str, tuple[list[str], list[str], Callable[..., Any]]] = {}
 
+    @property
+    def latents(self) -> int:
+        """The length of a trace."""
+        return int(self._signatures["decode"].inputs["z"].tensor_shape.dim[1].size)
+
     def __call__(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays:
         """Run a signature on the inputs that it names. Strings come back as bytes."""
         if signature not in self._callables:

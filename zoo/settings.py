@@ -32,7 +32,7 @@ class Fitting:
         checks.positive("learning_rate", self.learning_rate)
         checks.number("weight_decay", self.weight_decay, 0)
         checks.flag("anneal", self.anneal)
-        checks.number("tilt", self.tilt, 0, 1)
+        checks.number("tilt", self.tilt, -1, 1)
         checks.choice("precision", self.precision, PRECISIONS)
 
 

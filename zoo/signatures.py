@@ -60,7 +60,7 @@ class Signatures:
         prior = noise.normal(key, self.vae.network.latents)
 
         def one_trace(row: Tensors) -> tuple[Tensor, Tensor]:
-            probes, error = self.graph.parse(row)
+            probes, error = self.graph.parse({name: row[name] for name in self.graph.stimulus})
             z = tf.concat([row["z"][None], prior], axis=0)
             cue = self.vae.cue(z, tf.fill([PRIOR_DRAWS + 1], row["beta"]))
             given = {
@@ -73,7 +73,8 @@ class Signatures:
         evidence, error = tf.map_fn(
             one_trace, inputs, parallel_iterations=1, fn_output_signature=(tf.float32, tf.string)
         )
-        return {"evidence": evidence, "error": first_error(self._check(inputs)[:, None], error)}
+        of_trace = first_error(self._check(inputs), self.graph.check(inputs))
+        return {"evidence": evidence, "error": first_error(of_trace[:, None], error)}
 
     def _check(self, inputs: Tensors) -> Tensor:
         """Each row's error in whichever of the shared inputs are present."""
@@ -93,9 +94,10 @@ def export(vae: BetaVAE, graph: Graph, path: Path) -> None:
     beta, seed = {"beta": column(tf.float32)}, {"seed": column(tf.int64)}
     trace = {"z": column(tf.float32, vae.network.latents), **beta}
     probes = {name: column(spec.dtype, *spec.shape) for name, spec in graph.stimulus.items()}
+    shown = {**graph.stimulus, **graph.cues, **beta, **seed}
     table = {
-        "serving_default": (signatures.recall, {**graph.stimulus, **beta, **seed, **graph.options}),
-        "encode": (signatures.encode, {**graph.stimulus, **beta, **seed}),
+        "serving_default": (signatures.recall, {**shown, **graph.options}),
+        "encode": (signatures.encode, shown),
         "decode": (signatures.decode, {**trace, **graph.given, **seed, **graph.options}),
         "recognize": (signatures.recognize, {**trace, **graph.given, **probes}),
     }

@@ -27,6 +27,8 @@ class Network(keras.layers.Layer):
     latents: int
     # For each latent, a β by which most of it must have faded, whatever training would prefer.
     lifetimes: np.ndarray | None = None
+    # With these, nothing about forgetting is learned: -log a is (β / lifetime) ** steepness.
+    steepness: np.ndarray | None = None
 
     def example(self) -> Batch:
         """Any one valid input, to build the weights with."""
@@ -63,7 +65,7 @@ class BetaVAE(keras.Model):
         self.means = {name: keras.metrics.Mean(name=name) for name in ("rate", "distortion")}
 
     def build(self, input_shape: Any = None) -> None:
-        if not self.forgets:
+        if not self.forgets or self.network.steepness is not None:
             return
         # Start where a Gaussian source would end, with noise in proportion to β, and stagger the
         # dimensions so that they die one after another.
@@ -91,7 +93,8 @@ class BetaVAE(keras.Model):
         """How much a row at this β counts.
 
         1 / (1 + β) keeps large β from swamping the rest. Where the loss itself falls toward zero
-        with β, as in chess, `tilt` evens that out too, by the factor β^-tilt.
+        with β, as in chess, `tilt` evens that out too, by the factor β^-tilt. Where its gradient
+        grows as β falls, as in sketch, a negative `tilt` does.
         """
         middle = math.sqrt(math.prod(self.beta_range))
         return ops.power(beta / middle, -self.tilt) / (1 + beta)
@@ -121,13 +124,17 @@ class BetaVAE(keras.Model):
 
     def schedule(self) -> Tensor:
         """Log decay at each knot, (knots, latents), rising with β."""
+        knots = np.geomspace(*self.beta_range, channel.KNOTS)[:, None]
+        lifetimes, steepness = self.network.lifetimes, self.network.steepness
+        if steepness is not None and lifetimes is not None:
+            fixed = steepness * np.log(knots / lifetimes)
+            return ops.convert_to_tensor(fixed, "float32")
         weights = self.forgetting * SCHEDULE_GAIN
         steps = ops.concatenate([weights[:1], ops.softplus(weights[1:])])
         learned = ops.cumsum(steps, axis=0)
-        if self.network.lifetimes is None:
+        if lifetimes is None:
             return learned
-        knots = np.geomspace(*self.beta_range, channel.KNOTS)[:, None]
-        return ops.logaddexp(learned, 3 * np.log(knots / self.network.lifetimes).astype("float32"))
+        return ops.logaddexp(learned, 3 * np.log(knots / lifetimes).astype("float32"))
 
     def decay(self, beta: Tensor) -> Tensor:
         """-log a at each row's β. A single-β model keeps everything."""

@@ -7,7 +7,8 @@ import chess
 import numpy as np
 
 from zoo.chess import boards, formats, scoring, stimuli
-from zoo.model import CERTAINTY, Model
+from zoo.model import Model
+from zoo.options import CERTAINTY
 from zoo.results import Recall
 from zoo.runtime import Arrays
 

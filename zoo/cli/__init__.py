@@ -27,7 +27,11 @@ for _command in (
     making.evaluate,
 ):
     app.command()(_command)
+_convert = typer.Typer(help="Make a model folder from another tool's model.", no_args_is_help=True)
+app.add_typer(_convert, name="convert")
 for _domain in domains.DOMAINS:
+    for _command in getattr(domains.part(_domain, "commands"), "CONVERTERS", ()):
+        _convert.command()(_command)
     _group = typer.Typer(help=f"Tools for {_domain} stimuli.", no_args_is_help=True)
     for _command in domains.part(_domain, "commands").COMMANDS:
         _group.command()(_command)

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -38,21 +37,20 @@ def list_models(json: o.Json = False) -> None:
 def train(
     domain: Annotated[str, Argument(help="What the model is to remember, such as chess.")],
     data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
-    output: Annotated[Path, Option("--output", "-o", help="The model folder to make.")],
+    output: o.ModelOutput,
     preset: Annotated[str, Option(help="default, or paper for the paper's network.")] = "default",
     epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
     seed: Annotated[int | None, Option(help="Fixes the split, the weights and the noise.")] = None,
     skill: o.Skill = None,
     settings: o.Settings = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model at --output.")] = False,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
     """Train a model from scratch. If the run is killed, the same command resumes it."""
     folder.check_target(output, overwrite)
     place = output.resolve()
     checkpoint = place.with_name(f"{place.name}.checkpoint.npz")
-    name = re.sub(r"[^\w.-]+", "-", place.name).strip(".-")[:96] or None
-    chosen: dict[str, Any] = {"preset": preset, "name": name} | o.given(
+    chosen: dict[str, Any] = {"preset": preset, "name": o.name_for(output)} | o.given(
         settings, epochs=epochs, seed=seed, skill=skill
     )
     chosen["checkpoint"] = checkpoint

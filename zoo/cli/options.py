@@ -1,11 +1,15 @@
 """The arguments and options that several commands share."""
 
 import json
+import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from zoo import catalog
 from zoo.errors import ZooError
 
 ModelName = Annotated[str, Argument(metavar="MODEL", help="A name from `zoo list`, or a folder.")]
@@ -16,9 +20,12 @@ Bits = Annotated[float | None, Option(help="A ceiling on the bits kept, in place
 Seed = Annotated[int | None, Option(help="The subject. Without it, each run is a new one.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Picture = Annotated[
-    Path | None, Option("--output", "-o", help="Save the result as .svg, .png, .pdf or .json.")
+    Path | None,
+    Option("--output", "-o", help="Save as .svg, .png, .pdf or .json; many as .ndjson."),
 ]
 TraceOutput = Annotated[Path, Option("--output", "-o", help="The JSON file for the trace.")]
+ModelOutput = Annotated[Path, Option("--output", "-o", help="The model folder to make.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model at --output.")]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="Any other setting that the Python call takes."),
@@ -27,7 +34,28 @@ Certainty = Annotated[float | None, Option(help="Leave out whatever is less prob
 Skill = Annotated[float | None, Option(help="Chess: the share of 250,000 training positions.")]
 Count = Annotated[int | None, Option("--n", "-n", help="Text: how many words to recall.")]
 Sample = Annotated[bool | None, Option("--sample", help="Text: draw the words, as the paper does.")]
+Context = Annotated[str | None, Option(help="Sketch: the label that the subject is told.")]
+Temperature = Annotated[float | None, Option(help="Sketch: the pen's noise, from 0 to 2.")]
 Ply = Annotated[int | None, Option(help="Chess: the half-move to take from a game (default 41).")]
+
+
+def of_domain(model: str, domain: str) -> str:
+    """A model's name, if it is of this domain."""
+    if (found := catalog.locate(model, {})[1].domain) != domain:
+        raise ZooError(f"{model} is a {found} model, and this needs a {domain} model.")
+    return model
+
+
+def name_for(output: Path) -> str | None:
+    """A new model's name, from its folder's."""
+    return re.sub(r"[^\w.-]+", "-", output.resolve().name).strip(".-")[:96] or None
+
+
+def protect(output: Path | None, inputs: Iterable[str | Path]) -> None:
+    """Refuse to write over a file that the command reads."""
+    for name in inputs if output and output.exists() else ():
+        if os.path.exists(name) and output and output.samefile(name):
+            raise ZooError(f"{output} is an input of this command. Choose another --output.")
 
 
 def given(pairs: list[str] | None = None, **values: Any) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from zoo import files
 from zoo.display import Display
 from zoo.errors import ZooError
 from zoo.reports import Report
@@ -15,15 +16,21 @@ from zoo.reports import Report
 
 def as_json(value: Any) -> None:
     """Print strict JSON, in which NaN is null."""
-    plain = json.loads(json.dumps(value), parse_constant=lambda _: None)
+    plain = json.loads(
+        json.dumps(value, default=lambda x: x.tolist()), parse_constant=lambda _: None
+    )
     print(json.dumps(plain))
 
 
 def results(recalls: Sequence[Display], single: bool, to_json: bool, output: Path | None) -> None:
-    """Print results, as one JSON object or an array if asked, and save a single one."""
-    if output is not None:
+    """Print results, as one JSON object or an array if asked, and save them."""
+    if output is not None and output.suffix.lower() == ".ndjson":
+        files.write_records(output.expanduser(), (recall.to_record() for recall in recalls))
+    elif output is not None:
         if len(recalls) != 1:
-            raise ZooError(f"--output takes one result, not {len(recalls):,}. Use --json for many.")
+            raise ZooError(
+                f"--output takes one result, not {len(recalls):,}. Save many as .ndjson."
+            )
         recalls[0].save(output)
     if to_json:
         as_json(recalls[0].to_dict() if single else [recall.to_dict() for recall in recalls])

@@ -22,6 +22,8 @@ def recall(
     certainty: o.Certainty = None,
     n: o.Count = None,
     sample: o.Sample = None,
+    context: o.Context = None,
+    temperature: o.Temperature = None,
     skill: o.Skill = None,
     ply: o.Ply = None,
     settings: o.Settings = None,
@@ -29,6 +31,7 @@ def recall(
     json: o.Json = False,
 ) -> None:
     """Show a model some stimuli, and print what it recalls."""
+    o.protect(output, stimuli)
     chosen = o.given(
         settings,
         beta=beta,
@@ -36,6 +39,8 @@ def recall(
         certainty=certainty,
         n=n,
         sample=sample,
+        context=context,
+        temperature=temperature,
         skill=skill,
         ply=ply,
     )
@@ -53,14 +58,18 @@ def encode(
     beta: o.Beta = None,
     bits: o.Bits = None,
     seed: o.Seed = None,
+    context: o.Context = None,
     skill: o.Skill = None,
     ply: o.Ply = None,
     settings: o.Settings = None,
     json: o.Json = False,
 ) -> None:
     """Save the trace of one stimulus."""
+    o.protect(output, stimulus)
     memory, shown, _ = load_with_stimuli(
-        model, stimulus, o.given(settings, beta=beta, bits=bits, skill=skill, ply=ply)
+        model,
+        stimulus,
+        o.given(settings, beta=beta, bits=bits, context=context, skill=skill, ply=ply),
     )
     if len(shown) != 1:
         raise ZooError(f"A trace is of one stimulus, and there are {len(shown):,} here.")
@@ -86,6 +95,8 @@ def decode(
     certainty: o.Certainty = None,
     n: o.Count = None,
     sample: o.Sample = None,
+    context: o.Context = None,
+    temperature: o.Temperature = None,
     skill: o.Skill = None,
     settings: o.Settings = None,
     output: o.Picture = None,
@@ -93,16 +104,27 @@ def decode(
 ) -> None:
     """Recall from a saved trace."""
     stored = zoo.Trace.load(trace)
-    memory = zoo.load(
-        model, **o.given(settings, certainty=certainty, n=n, sample=sample, skill=skill)
+    chosen = o.given(
+        settings,
+        certainty=certainty,
+        n=n,
+        sample=sample,
+        context=context,
+        temperature=temperature,
+        skill=skill,
     )
-    printing.results([memory.decode(stored, seed=seed)], True, json, output)
+    # A null is how the command hides a trace's label.
+    hidden = {name: value for name, value in chosen.items() if value is None}
+    printing.results(
+        [zoo.load(model, **chosen).decode(stored, seed=seed, **hidden)], True, json, output
+    )
 
 
 def recognize(
     model: o.ModelName,
     trace: o.TraceFile,
     probes: o.Stimuli,
+    context: o.Context = None,
     skill: o.Skill = None,
     ply: o.Ply = None,
     json: o.Json = False,
@@ -110,7 +132,7 @@ def recognize(
     """Print the evidence, in nats, that each probe is what a trace is of."""
     stored = zoo.Trace.load(trace)
     memory, shown, _ = load_with_stimuli(
-        model, probes, o.given(skill=skill, ply=ply), reader="read_probes"
+        model, probes, o.given(context=context, skill=skill, ply=ply), reader="read_probes"
     )
     evidence = memory.recognize(stored, shown).tolist()
     rows = [{"probe": probe, "evidence": nats} for probe, nats in zip(shown, evidence, strict=True)]
@@ -129,6 +151,8 @@ def imagine(
     certainty: o.Certainty = None,
     n: o.Count = None,
     sample: o.Sample = None,
+    context: o.Context = None,
+    temperature: o.Temperature = None,
     skill: o.Skill = None,
     settings: o.Settings = None,
     output: o.Picture = None,
@@ -136,7 +160,17 @@ def imagine(
 ) -> None:
     """Decode traces drawn from the prior."""
     memory = zoo.load(
-        model, **o.given(settings, beta=beta, certainty=certainty, n=n, sample=sample, skill=skill)
+        model,
+        **o.given(
+            settings,
+            beta=beta,
+            certainty=certainty,
+            n=n,
+            sample=sample,
+            context=context,
+            temperature=temperature,
+            skill=skill,
+        ),
     )
     printing.results(memory.imagine(count, seed=seed), False, json, output)
 

@@ -29,7 +29,9 @@ def probabilities(
 ) -> None:
     """Print how often each word is recalled, over many subjects."""
     settings = o.given(beta=beta, bits=bits, certainty=certainty, n=n, sample=sample)
-    memory, lists, single = remembering.load_with_stimuli(_text(model), stimuli, settings)
+    memory, lists, single = remembering.load_with_stimuli(
+        o.of_domain(model, "text"), stimuli, settings
+    )
     if lure is not None and any(getattr(words, "lure", None) for words in lists):
         raise ZooError("These lists name their own lures. Leave out --lure.")
     subject_seeds = [seed] if single else seeds.for_rows(seed, len(lists)).tolist()
@@ -47,7 +49,7 @@ def associates(
     json: o.Json = False,
 ) -> None:
     """Print a word's strongest associates."""
-    memory: Any = catalog.load(_text(model))
+    memory: Any = catalog.load(o.of_domain(model, "text"))
     found = memory.associates(word, n)
     _print(memory, {"word": word, "associates": found}, " ".join(found), json)
 
@@ -60,15 +62,9 @@ def drm_list(
     json: o.Json = False,
 ) -> None:
     """Print a new list for a lure, as a line that `zoo recall` reads from a .txt file."""
-    memory: Any = catalog.load(_text(model))
+    memory: Any = catalog.load(o.of_domain(model, "text"))
     made = memory.drm_list(lure, n, min_count=min_count)
     _print(memory, {"lure": made.lure, "words": made.words}, f"{made.lure}: {' '.join(made)}", json)
-
-
-def _text(model: str) -> str:
-    if (domain := catalog.locate(model, {})[1].domain) != "text":
-        raise ZooError(f"{model} is a {domain} model, and this needs a text model.")
-    return model
 
 
 def _print(memory: Any, fields: dict[str, Any], line: str, json: bool) -> None:

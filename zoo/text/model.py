@@ -10,7 +10,8 @@ import numpy as np
 
 from zoo import checks, folder, seeds
 from zoo.errors import ZooError
-from zoo.model import CERTAINTY, Model, Option
+from zoo.model import Model
+from zoo.options import CERTAINTY, Option
 from zoo.runtime import Arrays
 from zoo.text import lists, words
 from zoo.text.results import RecallProbabilities, TextRecall

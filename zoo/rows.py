@@ -1,0 +1,53 @@
+"""Batches as named columns: running them in chunks, and naming the row that is at fault."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from zoo import checks
+from zoo.errors import ZooError
+from zoo.runtime import Arrays
+
+
+def listed(stimuli: Iterable[Any]) -> list[Any]:
+    # A set's order, and so each row's seed, would change from run to run.
+    if not checks.is_flat(stimuli) or isinstance(stimuli, set | frozenset):
+        raise ZooError(f"Expected a list of stimuli, not a {type(stimuli).__name__}.")
+    return list(stimuli)
+
+
+def each(convert: Callable[[Any], Any], stimuli: Iterable[Any]) -> list[Any]:
+    """Convert each stimulus."""
+    stimuli, done = listed(stimuli), list[Any]()
+    try:
+        done.extend(map(convert, stimuli))
+    except ZooError as error:
+        raise _row_error(str(error), len(done), len(stimuli)) from error
+    return done
+
+
+def repeated(values: dict[str, Any], count: int) -> Arrays:
+    """A column of each value."""
+    return {name: np.repeat([value], count, axis=0) for name, value in values.items()}
+
+
+def in_chunks(run: Callable[[Arrays], Arrays], rows: Arrays, size: int) -> Arrays:
+    count = len(next(iter(rows.values())))
+    if count <= size:
+        return run(rows)
+    parts = [
+        run({name: value[start : start + size] for name, value in rows.items()})
+        for start in range(0, count, size)
+    ]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def raise_first(errors: np.ndarray) -> None:
+    """Raise the first of a signature's errors that is not empty."""
+    for row in np.flatnonzero(errors)[:1]:
+        raise _row_error(errors[row].decode(), row, len(errors))
+
+
+def _row_error(message: str, row: int, rows: int) -> ZooError:
+    return ZooError(message if rows == 1 else f"Row {row} (counting from 0): {message}")

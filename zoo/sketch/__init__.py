@@ -1,0 +1,10 @@
+"""Memory for line drawings, and the files that hold them."""
+
+from zoo.sketch.drawings import Drawing
+from zoo.sketch.formats import read_drawings
+from zoo.sketch.labels import PAIRS
+from zoo.sketch.magenta import from_magenta
+from zoo.sketch.stimuli import two_circles
+from zoo.sketch.writing import write_drawings
+
+__all__ = ["PAIRS", "Drawing", "from_magenta", "read_drawings", "two_circles", "write_drawings"]

@@ -1,0 +1,93 @@
+"""A sketch training set: simplified drawings with their labels, balanced and split."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from zoo import checks
+from zoo.errors import ZooError
+from zoo.examples import Dataset, hold_out
+from zoo.sketch import formats, labels
+from zoo.sketch.drawings import MAX_POINTS, Drawing
+from zoo.sketch.examples import Drawings
+
+logger = logging.getLogger("zoo")
+
+VALIDATION_DRAWINGS = 4096
+
+
+def prepare(
+    data: Any,
+    rng: np.random.Generator,
+    *,
+    validation: float = 0.1,
+    label: str | None = None,
+    most_per_label: int | None = None,
+    oversample: Sequence[str] = (),
+    oversample_to: int = 3000,
+    reserve: int = 0,
+) -> Dataset:
+    """Split by drawing, without repeats. `label` names them all, whatever their files say.
+
+    Each label in `oversample` keeps `reserve` drawings out of sight for testing, and repeats the
+    rest to about `oversample_to` in a pass. Any other gives at most `most_per_label`.
+    """
+    drawings, too_long = _distinct(formats.drawings(data))
+    chosen = None if label is None else labels.plain(label)
+    words = [chosen or drawing.label for drawing in drawings.values()]
+    names = sorted(set(filter(None, words)))
+    places = {name: place for place, name in enumerate([None, *names])}
+    numbers = np.array([places[word] for word in words])
+
+    if not checks.is_flat(oversample):
+        raise ZooError(f"oversample must be a list of labels, not {oversample!r}.")
+    favoured = {places[labels.known(name, names)] for name in oversample}
+    most = None if most_per_label is None else checks.whole("most_per_label", most_per_label, 1)
+    checks.whole("reserve", reserve, 0)
+    checks.whole("oversample_to", oversample_to, 1)
+    groups = {n: rng.permutation(np.flatnonzero(numbers == n)) for n in np.unique(numbers)}
+    used = np.concatenate([g[reserve:] if n in favoured else g[:most] for n, g in groups.items()])
+    if not len(used):
+        raise ZooError(f"reserve={reserve} leaves no drawings to train on.")
+    training, held_out = (used[rows] for rows in hold_out(len(used), validation, rng))
+    counts = np.bincount(numbers[training], minlength=len(places))
+    repeats = np.ones(len(places), int)
+    for number in favoured:
+        repeats[number] = max(round(oversample_to / max(counts[number], 1)), 1)
+
+    everything, prints = list(drawings.values()), list(drawings)
+    rows = np.repeat(training, repeats[numbers[training]])
+    checked = held_out[:VALIDATION_DRAWINGS]
+    summary = {
+        "training_drawings": len(training),
+        "validation_drawings": len(held_out),
+        "too_long": too_long,
+        "labels": len(names),
+        "median_drawings_per_label": int(np.median(counts[counts > 0])),
+        "drawings_of_oversampled_labels": {names[n - 1]: int(counts[n]) for n in sorted(favoured)},
+    }
+    return Dataset(
+        Drawings.of(everything, numbers, rows, augmented=True),
+        Drawings.of(everything, numbers, checked, augmented=False) if len(checked) else None,
+        summary,
+        {"labels": names},
+        seen=[prints[row] for row in used],
+    )
+
+
+def _distinct(drawings: Any) -> tuple[dict[str, Drawing], int]:
+    """The simplified drawings that a model can take, by fingerprint, and how many it cannot."""
+    found: dict[str, Drawing] = {}
+    too_long = 0
+    for drawing in map(Drawing.simplified, drawings):
+        if len(drawing.points) > MAX_POINTS:
+            too_long += 1
+        else:
+            found.setdefault(drawing.fingerprint(), drawing)
+    if too_long:
+        logger.warning("Leaving out %d drawings of over %d points.", too_long, MAX_POINTS)
+    if not found:
+        raise ZooError(f"There are no drawings of up to {MAX_POINTS} points to train on.")
+    return found, too_long

@@ -1,0 +1,58 @@
+"""Batches of drawings, stretched and turned a little, with some of their labels hidden."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from zoo.sketch.drawings import MAX_POINTS, Drawing
+
+STRETCH, TURN = 0.15, 0.1
+# The chances that the label is hidden from both sides, from the encoder, and from the decoder.
+HIDDEN = (0.1, 0.1, 0.03)
+
+
+@dataclass(frozen=True)
+class Drawings:
+    """Drawing `d` is `lengths[d]` rows of `points` from `starts[d]`."""
+
+    arrays: Mapping[str, np.ndarray]
+    augmented: bool
+
+    @classmethod
+    def of(
+        cls, drawings: Sequence[Drawing], labels: np.ndarray, rows: np.ndarray, augmented: bool
+    ) -> "Drawings":
+        """Some `rows` of simplified drawings, which may repeat."""
+        distinct, rows = np.unique(rows, return_inverse=True)
+        chosen = [drawings[row] for row in distinct]
+        points = [np.c_[d.on_grid().round(), d.points[:, 2]].astype(np.uint8) for d in chosen]
+        lengths = np.array([len(some) for some in points], np.int32)
+        arrays = {
+            "points": np.concatenate(points),
+            "starts": (np.cumsum(lengths) - lengths)[rows],
+            "lengths": lengths[rows],
+            "labels": labels[distinct][rows].astype(np.int32),
+        }
+        return cls(arrays, augmented)
+
+    def __len__(self) -> int:
+        return len(self.arrays["lengths"])
+
+    def batch(self, rows: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        starts, length, label = (self.arrays[k][rows] for k in ("starts", "lengths", "labels"))
+        # Few distinct widths, because a compiler starts again for each.
+        step = 4 if length.max() <= 64 else 12
+        steps = np.arange(min(-(-length.max() // step) * step, MAX_POINTS))
+        places = starts[:, None] + np.minimum(steps, length[:, None] - 1)
+        points = self.arrays["points"][places].astype(np.float32)
+        batch = {"points": points, "length": length, "label": label, "label_at_recall": label}
+        if not self.augmented:
+            return batch
+        bend = rng.uniform(-1, 1, (len(rows), 2, 2)) * [[STRETCH, TURN], [TURN, STRETCH]]
+        points[..., :2] = points[..., :2] @ (np.eye(2) + bend).astype(np.float32)
+        case = np.searchsorted(np.cumsum(HIDDEN), rng.random(len(rows)))
+        return batch | {
+            "label": label * (case > 1),
+            "label_at_recall": label * np.isin(case, (1, 3)),
+        }

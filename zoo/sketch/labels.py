@@ -1,0 +1,44 @@
+"""Labels, as people type them and as a model lists them."""
+
+import difflib
+from collections.abc import Sequence
+from typing import Any
+
+from zoo.config import Config
+from zoo.errors import ZooError
+
+# The pairs of the paper's Methods, whose drawings can pass for each other.
+PAIRS = (
+    ("eyeglasses", "dumbbell"),
+    ("chair", "bed"),
+    ("wheel", "fan"),
+    ("moon", "banana"),
+    ("pizza", "wheel"),
+)
+NINE = tuple(dict.fromkeys(label for pair in PAIRS for label in pair))
+
+
+def of(config: Config) -> list[str]:
+    """The labels that a model can be told. Magenta's networks take none."""
+    return list(config.preprocessing["labels"]) if config.architecture["aligned"] else []
+
+
+def plain(label: Any) -> str:
+    """In lower case, with single spaces between its words."""
+    if not isinstance(label, str) or not (words := label.lower().replace("_", " ").split()):
+        raise ZooError(f"A label is a word such as 'dumbbell', not {label!r:.60}.")
+    return " ".join(words)
+
+
+def known(label: Any, labels: Sequence[str]) -> str:
+    """One of `labels`, or an error that suggests the nearest."""
+    if (word := plain(label)) in labels:
+        return word
+    if not labels:
+        raise ZooError(f"This model has no labels, so it cannot be told {label!r}.")
+    nearest = [name for name in labels if word in name][:3]
+    nearest += difflib.get_close_matches(word, labels, cutoff=0)
+    raise ZooError(
+        f"{label!r} is not one of the {len(labels)} labels. "
+        f"The nearest are: {', '.join(list(dict.fromkeys(nearest))[:3])}."
+    )

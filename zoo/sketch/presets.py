@@ -1,0 +1,51 @@
+"""The sketch networks, and the words for their model cards."""
+
+from zoo.settings import CardText, Fitting, Preset
+
+VARIANT: dict[str, float] = {}
+
+PRESETS = {
+    "default": Preset(
+        {
+            "gist": 32,
+            "encoder_width": 64,
+            "decoder_width": 256,
+            "mixtures": 10,
+            "encoder_norm": False,
+            "decoder_norm": False,
+            "dropout": 0.0,
+            "aligned": True,
+            "verbatim_beta": 0.1,
+            "gist_beta": 2.0,
+        },
+        beta_range=(0.01, 3.0),
+        beta=0.1,
+        fitting=Fitting(epochs=20, batch_size=96, learning_rate=4e-3, weight_decay=0.05, tilt=-0.5),
+    ),
+    # Magenta's default sizes, at the β of the paper's Fig 3. It has no labels: the paper trains one
+    # for each.
+    "paper": Preset(
+        {
+            "gist": 128,
+            "encoder_width": 256,
+            "decoder_width": 512,
+            "mixtures": 20,
+            "encoder_norm": False,
+            "decoder_norm": False,
+            "dropout": 0.1,
+            "aligned": False,
+        },
+        beta_range=(2.0, 2.0),
+        beta=2.0,
+        fitting=Fitting(epochs=20, batch_size=100, learning_rate=1e-3, anneal=False),
+    ),
+}
+
+CARD = CardText(
+    summary="A Sketch-RNN β-VAE that redraws a line drawing, bent toward any label it is given.",
+    example="[[(0, 0), (60, 80), (120, 0), (0, 0)]], seed=0",
+    limits="The paper trained on 75,000 drawings for each label: compare the counts under Data. It "
+    "reads strokes in the order that they were drawn, so the same picture drawn in another order "
+    "is another stimulus. It takes up to 250 points after simplifying. Subjects are draws from "
+    "one network, not people.",
+)

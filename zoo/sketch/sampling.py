@@ -1,0 +1,70 @@
+"""Drawing from a trace, a step at a time for the whole batch, inside the SavedModel."""
+
+from typing import Any
+
+import tensorflow as tf
+
+from zoo import noise
+from zoo.channel import Tensor
+from zoo.sketch.drawings import MAX_POINTS
+from zoo.sketch.mixture import END, Mixture
+from zoo.sketch.network import SketchNetwork
+from zoo.sketch.pen import Pen
+
+
+def sample(
+    network: SketchNetwork,
+    z: Tensor,
+    age: Tensor,
+    label: Tensor,
+    temperature: Tensor,
+    key: Tensor,
+    sound: Tensor,
+) -> tuple[Tensor, Tensor]:
+    """Each row's places and pen states, until all have ended or are one step past the limit.
+
+    A row that has ended leaves the batch, so one long drawing does not slow the rest.
+    """
+    decoder, rows = network.decoder, tf.shape(z)[0]
+    plan = network.plan(z, age, label)
+    constants = (decoder.lstm.context(plan.context), plan.films, temperature, key)
+    # A drawing ends when its chance of having come this far falls below one draw, which a low
+    # temperature pulls toward a half. Cooling each step's small chance would make it endless.
+    draw = noise.uniform(key, [-1])
+    odds = tf.cast(tf.math.log(draw / (1 - draw)), tf.float32) * temperature
+    live = (tf.range(rows), Pen.at_rest(rows), plan.state, tf.nn.softplus(odds[:, 0]), constants)
+    draws = decoder.mixtures + 2
+
+    def among(kept: Tensor, tensors: Any) -> Any:
+        places = tf.where(kept)[:, 0]
+        return tf.nest.map_structure(lambda x: tf.gather(x, places), tensors)
+
+    def step(t: Tensor, live: Any, log: Any) -> tuple[Tensor, Any, Any]:
+        who, pen, state, left, constants = live
+        gates, films, heat, keys = constants
+        now, window = Pen(*(field[:, None] for field in pen)), tf.gather(plan.window(t, 1), who)
+        read = decoder.read(films, now, window)
+        h, state = decoder.lstm.cell(decoder.lstm.moves(read)[:, 0] + gates, state)
+        mixture = decoder.predict(films, now, window, read, h[:, None])
+        uniform = noise.uniform(keys, tf.range(draws + 2) + t * (draws + 2))
+        gumbel = tf.cast(-tf.math.log(-tf.math.log(uniform[:, 2:])), tf.float32)
+        normal = tf.cast(tf.math.ndtri(uniform[:, :2]), tf.float32)
+        offset, chosen, log_go = Mixture(*(x[:, 0] for x in mixture)).sample(gumbel, normal, heat)
+        left += log_go
+        chosen = tf.where((left < 0) & (t > 0), END, chosen)
+        pen, going = pen.moved(offset, chosen, t == 0), chosen != END
+        entry = tf.concat([pen.place, tf.cast(chosen - END, tf.float32)[:, None]], axis=1)
+        log = log.write(t, tf.scatter_nd(who[:, None], entry, [rows, 3]))
+        live = (who, pen, list(state), left, constants)
+        return t + 1, tf.cond(tf.reduce_all(going), lambda: live, lambda: among(going, live)), log
+
+    live = among(sound, live)
+    log = tf.TensorArray(tf.float32, 0, dynamic_size=True, element_shape=(None, 3))
+    _, _, log = tf.while_loop(
+        lambda t, live, _: (t == 0) | ((t <= MAX_POINTS) & (tf.size(live[0]) > 0)),
+        step,
+        (0, live, log),
+        parallel_iterations=1,
+    )
+    moves = tf.transpose(log.stack(), [1, 0, 2])
+    return moves[..., :2], tf.cast(moves[..., 2], tf.int32) + END
