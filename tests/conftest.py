@@ -3,20 +3,35 @@
 import functools
 import json
 import logging
+import os
 import random
 import subprocess
 import sys
+import tempfile
 
 import chess
 import chess.pgn
 import pytest
 from cases import CASES, doodles
+from hub_standin import TOKEN, Hub
 from hypothesis import settings
 
 import zoo
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+# huggingface_hub reads these as it is imported. No test may reach the real Hub, cache or token.
+HUB, HUB_HOME = Hub(), tempfile.TemporaryDirectory()
+for variable in [name for name in os.environ if name.startswith(("HF_", "HUGGING", "ZOO_HUB"))]:
+    del os.environ[variable]
+os.environ |= {"HF_ENDPOINT": HUB.url, "HF_HOME": HUB_HOME.name, "HF_TOKEN": TOKEN}
+os.environ |= {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+
+
+@pytest.fixture
+def hub():
+    return HUB
 
 
 @pytest.fixture(autouse=True)

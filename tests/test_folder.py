@@ -72,7 +72,7 @@ def test_saving_replaces_only_a_model_and_only_when_told(shipped, saved):
 def test_a_failed_save_leaves_the_old_model(shipped, saved, monkeypatch):
     before = contents(saved)
 
-    def full_disk(config):
+    def full_disk(*arguments):
         raise OSError("No space left on device")
 
     monkeypatch.setattr(card, "render", full_disk)
@@ -80,6 +80,13 @@ def test_a_failed_save_leaves_the_old_model(shipped, saved, monkeypatch):
         shipped("chess-0.001").save(saved, overwrite=True)
     assert contents(saved) == before
     assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_save_killed_between_its_renames_loses_nothing(saved):
+    before = contents(saved)
+    saved.rename(saved.with_name(".model.previous"))
+    assert zoo.load(saved).name == "chess-0.9"
+    assert contents(saved) == before
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 import zoo
 from benchmarks import magenta_peer
+from export import bundle
 from zoo import fitting
 from zoo.sketch import presets, stimuli
 from zoo.sketch.examples import Drawings
@@ -54,15 +55,21 @@ def test_the_posterior_and_the_mixture_agree(written, encoder, decoder):
         )
 
 
-def test_the_command_makes_a_folder_that_recalls(written, python, tmp_path):
+def test_the_command_makes_a_folder_that_recalls_tunes_and_serves(
+    written, drawings_file, python, tmp_path
+):
     folder, _ = written(enc_model="lstm", dec_model="layer_norm")
     done = python("-m", "zoo", "convert", "magenta", folder / "vector-8.index", "-o", "sheep")
     assert done.returncode == 0, done.stderr
     model = zoo.load(tmp_path / "sheep")
     assert model.config.beta == pytest.approx(0.0102 * 250 / 6, rel=0.01)
     assert np.isfinite(model.recall(DRAWINGS[0], seed=0).score.chamfer)
+    tuned = model.finetune(drawings_file, epochs=1, progress=False)
+    losses = tuned.config.training["held_out"]["all"]
+    assert losses["after"] < losses["before"]
     with pytest.raises(zoo.ZooError, match="no labels"):
-        model.recall(DRAWINGS[0], context="sheep")
+        tuned.recall(DRAWINGS[0], context="dumbbell")
+    assert list(bundle.add(tmp_path / "serving", [("sheep", tuned)]))
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,14 @@ def call(program, name, columns):
 
 def test_every_input_has_the_batch_first(served):
     signatures = served[2].signatures
-    assert set(signatures) == {"serving_default", "encode", "forget", "decode", "recognize"}
+    assert set(signatures) == {
+        "serving_default",
+        "encode",
+        "forget",
+        "decode",
+        "recognize",
+        "describe",
+    }
     for signature in signatures.values():
         assert all(
             spec.shape[0] is None for spec in signature.structured_input_signature[1].values()

@@ -1,13 +1,18 @@
-"""A recipe: one domain's shipped models, trained, measured and written into the package."""
+"""A recipe: one domain's shipped models, prepared, fitted, measured and written into the package.
+
+Each stage keeps its result in the runs folder, so the fitting can be done on another machine.
+"""
 
 import dataclasses
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import zoo
-from zoo import folder
+from training import stages
+from zoo import folder, learning
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Recipe:
     data: str
     credit: str
     method: str
+    license: str | None = None
     test_data: str | None = None
     variants: list[dict[str, Any]] = field(default_factory=lambda: [{}])
     settings: dict[str, Any] = field(default_factory=dict)
@@ -29,21 +35,40 @@ class Recipe:
         except (ValueError, TypeError) as error:
             raise zoo.ZooError(f"{path} is not a recipe: {error}") from error
 
-    def make(self, data: Path, runs: Path, output: Path) -> zoo.Report:
-        """Train each variant, resuming from `runs`, and write each with its figures."""
+    def prepare(self, data: Path, runs: Path) -> None:
+        """Read the data into arrays."""
+        for name, variant in self._named():
+            plan = learning.plan(self.domain, data / self.data, "default", self.settings | variant)
+            stages.save_plan(runs / f"{name}.data.npz", *plan)
+
+    def fit(self, runs: Path) -> None:
+        """Train from those arrays on either of Keras's back ends, resuming from any checkpoint."""
+        from zoo import fitting
+
+        for name, _ in self._named():
+            preset, dataset = stages.load_plan(runs / f"{name}.data.npz")
+            vae, record = fitting.fit(self.domain, dataset, preset, checkpoint=runs / f"{name}.npz")
+            config = learning.describe(name, self.domain, "default", preset, dataset, record)
+            stages.save_weights(runs / f"{name}.weights.npz", vae.named_arrays(), config)
+
+    def export(self, data: Path, runs: Path, output: Path) -> zoo.Report:
+        """Export the weights, and write each model with its figures."""
+        from zoo import exporting
+
         models = []
-        for variant in self.variants:
-            name = "-".join([self.domain, *map(str, variant.values())])
-            settings = self.settings | variant
-            settings |= {"name": name, "checkpoint": runs / f"{name}.npz"}
-            models.append(zoo.train(self.domain, data / self.data, **settings))
-        report = zoo.evaluate(models, self.test_data and data / self.test_data)
-        for model, variant in zip(models, self.variants, strict=True):
+        for name, variant in self._named():
+            weights, config = stages.load_weights(runs / f"{name}.weights.npz")
+            credited = {"source": self.credit, **config.data}
             config = dataclasses.replace(
-                model.config,
-                variant=variant,
-                data={"source": self.credit, **model.config.data},
-                metrics={"method": self.method, **report.metrics[model.name]},
+                config, variant=variant, license=self.license, data=credited
             )
+            models.append(exporting.to_model(weights, config))
+        report = zoo.evaluate(models, self.test_data and data / self.test_data)
+        for model in models:
+            metrics = {"method": self.method, **report.metrics[model.name]}
+            config = dataclasses.replace(model.config, metrics=metrics)
             folder.write(output / model.name, config, model.path, overwrite=True)
         return report
+
+    def _named(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        return (("-".join([self.domain, *map(str, v.values())]), v) for v in self.variants)

@@ -15,6 +15,7 @@ from zoo.domains import DOMAINS as _DOMAINS
 from zoo.errors import ZooError
 from zoo.learning import train
 from zoo.model import Model
+from zoo.remote import connect
 from zoo.reports import Report, evaluate
 from zoo.results import Recall, Recalls
 from zoo.trace import Trace
@@ -29,6 +30,7 @@ __all__ = [
     "Trace",
     "ZooError",
     "available",
+    "connect",
     "evaluate",
     "load",
     "train",

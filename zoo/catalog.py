@@ -1,11 +1,12 @@
-"""Finding models: the shipped ones by name, and any other by its folder."""
+"""Finding models: the shipped ones by name, and any other by its folder or on the Hub."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from zoo import domains, files
+from zoo import domains, files, folder, hub
 from zoo.config import FILE, Config
 from zoo.errors import ZooError
 from zoo.model import Model
@@ -51,14 +52,15 @@ def available() -> list[Shipped]:
 
 
 def load(name: files.PathLike, /, **settings: Any) -> Model:
-    """Load a shipped model by name, or a model folder by path.
+    """Load a shipped model by name, a model folder by path, or "hf://owner/repo[@revision]".
 
     A shipped name wins over a folder of that name: write "./chess" for the folder.
 
     Args:
         name: A domain such as "chess", a name from `available()`, or a path.
         **settings: Which of a domain's models (`skill=0.9`), and defaults for its calls: `beta` or
-            `bits`, and the domain's options.
+            `bits`, and the domain's options. `hub="org"`, or ZOO_HUB, takes a shipped name's model
+            from that Hub organisation.
     """
     path, config, defaults = locate(name, settings)
     return model_class(config)(path, config, **defaults)
@@ -69,13 +71,31 @@ def locate(
 ) -> tuple[Path, Config, dict[str, Any]]:
     """A model's folder and config, and the settings that played no part in choosing it."""
     settings = {key: value for key, value in settings.items() if value is not None}
+    asked = settings.pop("hub", None)
+    if isinstance(name, str) and name.startswith(hub.SCHEME):
+        path = hub.fetch(name)
+        return path, Config.read(path), settings
+    path, config = _on_disk(name, settings)
+    is_shipped = name in (config.domain, config.name) and path.parent == PRETRAINED
+    if asked and not is_shipped:
+        raise ZooError(f"hub= takes a shipped name. For any other, load hf://{asked}/NAME.")
+    if is_shipped and (owner := os.environ.get("ZOO_HUB") if asked is None else asked):
+        path, wanted = hub.fetch(f"{owner}/{config.name}"), config
+        config = Config.read(path)
+        if (config.domain, config.variant) != (wanted.domain, wanted.variant):
+            raise ZooError(f"{owner}/{wanted.name} holds another model, {config.name}.")
+    return path, config, settings
+
+
+def _on_disk(name: files.PathLike, settings: dict[str, Any]) -> tuple[Path, Config]:
+    """This takes the settings that choose among a domain's models out of `settings`."""
     if isinstance(name, str) and name in domains.DOMAINS:
         default = domains.part(name, "presets").VARIANT
         variant = {key: settings.pop(key, value) for key, value in default.items()}
         found = {path: Config.read(path) for path in shipped(name)}
         for path, config in found.items():
             if config.variant == variant:
-                return path, config, settings
+                return path, config
         asked = ", ".join(f"{key}={value!r}" for key, value in variant.items())
         known = ", ".join(str(value) for c in found.values() for value in c.variant.values())
         flags = "".join(f" --{key} {value}" for key, value in variant.items())
@@ -85,10 +105,11 @@ def locate(
         )
     names = [path.name for path in shipped()]
     path = PRETRAINED / name if name in names else Path(name).expanduser()
+    folder.recover(path)
     if not path.is_dir():
         known = ", ".join(dict.fromkeys([*domains.DOMAINS, *names]))
         raise ZooError(f"{str(name)!r} is neither a shipped model ({known}) nor a folder.")
-    return path, Config.read(path), settings
+    return path, Config.read(path)
 
 
 def shipped(domain: str = "") -> list[Path]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from zoo import checks
+from zoo import checks, files
 from zoo.domains import DOMAINS
 from zoo.errors import ZooError
 
@@ -30,6 +30,7 @@ class Config:
     parameters: int = 0
     variant: Mapping[str, Any] = field(default_factory=dict)
     parent: Mapping[str, str] | None = None
+    license: str | None = None
     data: Mapping[str, Any] = field(default_factory=dict)
     training: Mapping[str, Any] = field(default_factory=dict)
     metrics: Mapping[str, Any] = field(default_factory=dict)
@@ -53,17 +54,26 @@ class Config:
         ]
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
+    def for_clients(self) -> str:
+        """What a client of a server needs, which the SavedModel itself holds."""
+        blank: dict[str, Any] = {name: {} for name in ("data", "training", "metrics", "checksums")}
+        return dataclasses.replace(self, seen=[], **blank).to_json()
+
     @classmethod
     def read(cls, folder: Path) -> "Config":
         """The config of a model folder."""
         if not (folder / FILE).is_file():
             raise ZooError(f"{folder} is not a model folder: it has no {FILE}.")
-        fields = read_versioned(folder / FILE, "model config", FORMAT)
+        return cls.parse(read_bytes(folder / FILE), str(folder / FILE))
+
+    @classmethod
+    def parse(cls, content: bytes, source: str) -> "Config":
+        fields = versioned(content, source, "model config", FORMAT)
         try:
             fields["beta_range"] = tuple(fields["beta_range"])
             return cls(**fields)
         except (KeyError, TypeError, ZooError) as error:
-            raise ZooError(f"{folder / FILE} is damaged: {error}") from error
+            raise ZooError(f"{source} is damaged: {error}") from error
 
 
 def check_name(name: Any) -> str:
@@ -73,18 +83,21 @@ def check_name(name: Any) -> str:
     raise ZooError(f"A model's name is up to 96 letters, digits, '.', '_' and '-', not {name!r}.")
 
 
-def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
+def read_bytes(path: Path) -> bytes:
+    with files.reading(str(path)):
+        return path.read_bytes()
+
+
+def versioned(content: bytes, source: str, kind: str, newest: int) -> dict[str, Any]:
     """The fields of one of our JSON files, if this release knows its format version."""
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads(content)
         version = checks.whole("format", fields.pop("format"), 1)
-    except OSError as error:
-        raise ZooError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise ZooError(f"{path} is not a memory-zoo {kind}.") from error
+        raise ZooError(f"{source} is not a memory-zoo {kind}.") from error
     if version > newest:
         raise ZooError(
-            f"{path} has format {version}, and this release reads up to {newest}. "
+            f"{source} has format {version}, and this release reads up to {newest}. "
             "Upgrade memory-zoo."
         )
     return dict(fields)

@@ -2,8 +2,8 @@
 
 | module       | holds                                                               |
 | ------------ | ------------------------------------------------------------------- |
-| `presets`    | `PRESETS`, the default `VARIANT`, and the `CARD` text               |
-| `data`       | `prepare(data, rng, **options) -> Dataset`                          |
+| `presets`    | `PRESETS`, `TUNING`, the default `VARIANT`, and the `CARD` text     |
+| `data`       | `prepare(data, rng, parent, **options) -> Dataset`                  |
 | `network`    | `create(architecture, preprocessing) -> Network`                    |
 | `graph`      | `create(network, preprocessing) -> Graph`: a client's ends          |
 | `model`      | `MODEL`, the domain's subclass of `Model`                           |

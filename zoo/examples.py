@@ -1,7 +1,7 @@
 """Training data as the fitting loop sees it, whatever the domain."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -55,6 +55,15 @@ class Dataset:
     seen: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Parent:
+    """The model that data is being read for. If it `grows`, new words or labels follow its own."""
+
+    preprocessing: Mapping[str, Any]
+    seen: Container[str]
+    grows: bool
+
+
 def digest(arrays: Mapping[str, np.ndarray]) -> str:
     """SHA-256 of named numeric arrays: names, shapes and values."""
     sha = hashlib.sha256()
@@ -64,12 +73,20 @@ def digest(arrays: Mapping[str, np.ndarray]) -> str:
     return sha.hexdigest()
 
 
-def hold_out(count: int, share: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def hold_out(
+    count: int, share: float, rng: np.random.Generator, seen: Sequence[bool] = ()
+) -> tuple[np.ndarray, np.ndarray]:
     """Split `count` games or documents, shuffled, into (training, validation) indices.
 
-    Any share above zero holds out at least one, unless that would leave none to train on.
+    Any share above zero holds out at least one, unless that would leave none to train on. Those
+    that a parent has `seen` are never held out.
     """
     share = checks.number("validation", share, 0, 0.9)
     held = min(max(round(count * share), share > 0), count - 1)
     order = rng.permutation(count)
+    if any(seen):
+        order, held = (
+            order[np.argsort(np.array(seen)[order], kind="stable")],
+            min(held, count - sum(seen)),
+        )
     return order[held:], order[:held]

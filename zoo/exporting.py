@@ -35,14 +35,14 @@ def to_model(weights: dict[str, Any], config: Config) -> Model:
     graph = domains.part(config.domain, "graph").create(vae.network, config.preprocessing)
     scratch = tempfile.TemporaryDirectory(prefix="zoo-")
     path = Path(scratch.name)
-    signatures.export(vae, graph, path / folder.PROGRAM)
     config = dataclasses.replace(
         config,
         weights=digest(vae.named_arrays()),
         parameters=sum(array.size for array in vae.named_arrays().values()),
         schedule=vae.schedule().numpy().tolist() if vae.forgets else None,
-        checksums=folder.checksums(path),
     )
+    signatures.export(vae, graph, config.for_clients(), path / folder.PROGRAM)
+    config = dataclasses.replace(config, checksums=folder.checksums(path))
     model: Model = domains.part(config.domain, "model").MODEL(path, config)
     weakref.finalize(model, scratch.cleanup)
     return model

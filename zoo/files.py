@@ -49,6 +49,10 @@ def binaries(path: PathLike, suffixes: tuple[str, ...]) -> Iterator[tuple[str, I
             yield str(path), binary
 
 
+def optional(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(path).expanduser()
+
+
 def suffix(name: PathLike) -> str:
     """A file's extension in lower case, under any compression: ".pgn" for "Games.PGN.gz"."""
     path = Path(os.fspath(name).lower())

@@ -13,72 +13,14 @@ import keras
 import numpy as np
 
 from zoo import domains
+from zoo.batches import Batches
 from zoo.checkpoints import LastGoodEpoch
-from zoo.examples import Dataset, Examples, digest
+from zoo.examples import Dataset, digest
 from zoo.settings import Fitting, Preset
-from zoo.vae import BetaVAE
+from zoo.vae import BetaVAE, Origin
 
 WARM_UP = 0.03
 CLIP_NORM = 100.0
-# Validation takes no short cuts, such as a sampled softmax, so each row needs far more memory.
-VALIDATION_BATCH = 256
-# Rows are sorted by length among this many batches.
-POOL = 64
-
-
-class Batches(keras.utils.PyDataset):
-    """The batches of some epochs, end to end. Each depends on the seed and its place alone."""
-
-    def __init__(self, examples: Examples, fitting: Fitting, epochs: range, whole: bool) -> None:
-        super().__init__()
-        self.examples, self.seed, self.epochs = examples, fitting.seed, epochs
-        self.size = min(fitting.batch_size, len(examples))
-        # Training drops the short last batch, which would compile the step again for a few rows.
-        self.steps = (len(examples) + (self.size - 1) * whole) // self.size
-        self._shuffled: tuple[int, list[np.ndarray]] = (-1, [])
-
-    def __len__(self) -> int:
-        return self.steps * len(self.epochs)
-
-    def __getitem__(self, index: int) -> tuple[dict[str, np.ndarray]]:
-        epoch, step = self.epochs[index // self.steps], index % self.steps
-        if self._shuffled[0] != epoch:
-            self._shuffled = (epoch, self._deal(np.random.default_rng([self.seed, epoch])))
-        rows = self._shuffled[1][step]
-        return (self.examples.batch(rows, np.random.default_rng([self.seed, epoch, step + 1])),)
-
-    def _deal(self, rng: np.random.Generator) -> list[np.ndarray]:
-        """The rows of each batch of one epoch."""
-        order = rng.permutation(len(self.examples))[: self.steps * self.size]
-        steps = np.arange(self.steps)
-        if (lengths := self.examples.arrays.get("lengths")) is not None:
-            pools = np.arange(len(order)) // (POOL * self.size)
-            order, steps = order[np.lexsort((lengths[order], pools))], rng.permutation(steps)
-        return [order[step * self.size : (step + 1) * self.size] for step in steps]
-
-    def for_fit(self) -> Any:
-        """These batches as `fit` should take them.
-
-        On TensorFlow, Keras would prefetch with tf.data's autotuner, whose sleeping thread holds up
-        the end of `fit` for as long as a minute.
-        """
-        if keras.backend.backend() != "tensorflow":
-            return self
-
-        import tensorflow as tf
-
-        free = 1 + ("lengths" in self.examples.arrays)
-        specs = {
-            name: tf.TensorSpec([None if i < free else n for i, n in enumerate(x.shape)], x.dtype)
-            for name, x in self[0][0].items()
-        }
-        options = tf.data.Options()
-        options.autotune.enabled = False
-        batches = tf.data.Dataset.from_generator(
-            lambda: map(self.__getitem__, range(len(self))), output_signature=(specs,)
-        )
-        counted = batches.apply(tf.data.experimental.assert_cardinality(len(self)))
-        return counted.prefetch(2).with_options(options)
 
 
 def build(
@@ -93,7 +35,7 @@ def build(
     """A β-VAE with fresh weights."""
     with _building(precision, seed):
         network = domains.part(domain, "network").create(architecture, preprocessing)
-        vae = BetaVAE(network, beta_range, tilt, seed)
+        vae = BetaVAE(network, Origin(domain, architecture, preprocessing, beta_range), tilt, seed)
         vae(network.example())
     return vae
 
@@ -106,34 +48,41 @@ def fit(
     checkpoint: Path | None = None,
     progress: bool = True,
     callbacks: Sequence[keras.callbacks.Callback] = (),
+    strategy: Any = None,
+    start: Mapping[str, np.ndarray] | None = None,
 ) -> tuple[BetaVAE, dict[str, Any]]:
-    """Train a new β-VAE, resuming from `checkpoint`, and return it with a record of the run."""
+    """Train a β-VAE, resuming from `checkpoint`, and return it with a record of the run.
+
+    It begins with a parent's weights if `start` has them. `strategy` is one of `tf.distribute`'s.
+    """
     precision = preset.fitting.precision
     fitting = dataclasses.replace(
         preset.fitting, precision=best_precision() if precision == "auto" else precision
     )
-    vae = build(
-        domain,
-        preset.architecture,
-        dataset.preprocessing,
-        preset.beta_range,
-        fitting.tilt,
-        fitting.precision,
-        fitting.seed,
-    )
     batches = Batches(dataset.training, fitting, range(fitting.epochs), whole=False)
-    vae.compile(optimizer=_optimizer(fitting, len(batches)))
-    vae.optimizer.build(vae.trainable_variables)
+    replicas = strategy.num_replicas_in_sync if strategy else 1
+    with strategy.scope() if strategy else contextlib.nullcontext():
+        origin = (domain, preset.architecture, dataset.preprocessing, preset.beta_range)
+        vae = build(*origin, fitting.tilt, fitting.precision, fitting.seed)
+        vae.compile(optimizer=_optimizer(fitting, len(batches), CLIP_NORM / replicas))
+        vae.optimizer.build(vae.trainable_variables)
 
     run = [digest(dataset.training.arrays), dict(preset.architecture), preset.beta_range]
+    if start:
+        vae.inherit(start, dataset.training)
+        run.append(digest(start))
     good = LastGoodEpoch(checkpoint, json.dumps([*run, vars(fitting)]))
     good.resume(vae)
-    if not good.epochs:
+    if not (good.epochs or start):
         vae.network.prime(dataset.training)
     batches.epochs = range(good.epochs, fitting.epochs)
-    small = dataclasses.replace(fitting, batch_size=min(fitting.batch_size, VALIDATION_BATCH))
-    held_out = dataset.validation and Batches(dataset.validation, small, range(1), whole=True)
-    if batches.epochs:
+    held_out = Batches.held_out(dataset.validation, fitting) if dataset.validation else None
+    verbose = (1 if sys.stdout.isatty() or "ipykernel" in sys.modules else 2) * progress
+    if batches.epochs and strategy:
+        from zoo import distributed
+
+        distributed.fit(strategy, vae, batches, held_out, [good, *callbacks], verbose)
+    elif batches.epochs:
         vae.fit(
             batches.for_fit(),
             validation_data=held_out and held_out.for_fit(),
@@ -142,7 +91,7 @@ def fit(
             steps_per_epoch=batches.steps,
             shuffle=False,
             callbacks=[good, *callbacks],
-            verbose=(1 if sys.stdout.isatty() or "ipykernel" in sys.modules else 2) * progress,
+            verbose=verbose,
         )
     return vae, {
         **vars(fitting),
@@ -150,6 +99,7 @@ def fit(
         "steps": good.epochs * batches.steps,
         "backend": keras.backend.backend(),
         "device": "CPU" if _gpu_capability() is None else "GPU",
+        "devices": replicas,
         "last_epoch": good.logs,
     }
 
@@ -179,7 +129,7 @@ def _gpu_capability() -> int | None:
     return int(tf.config.experimental.get_device_details(gpus[0]).get("compute_capability", [0])[0])
 
 
-def _optimizer(fitting: Fitting, steps: int) -> keras.optimizers.Optimizer:
+def _optimizer(fitting: Fitting, steps: int, clip: float) -> keras.optimizers.Optimizer:
     rate: Any = fitting.learning_rate
     if fitting.anneal:
         warm_up = int(steps * WARM_UP)
@@ -187,7 +137,7 @@ def _optimizer(fitting: Fitting, steps: int) -> keras.optimizers.Optimizer:
             0.0, steps - warm_up, warmup_target=rate, warmup_steps=warm_up
         )
     optimizer = keras.optimizers.AdamW(
-        rate, weight_decay=fitting.weight_decay, global_clipnorm=CLIP_NORM
+        rate, weight_decay=fitting.weight_decay, global_clipnorm=clip
     )
     optimizer.exclude_from_weight_decay(var_names=["bias", "forgetting"])
     # Keras adds loss scaling by the outer model's policy, and ours is always float32.

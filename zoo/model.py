@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zoo import checks, files, folder, seeds
+from zoo import checks, files, folder, hub, seeds
 from zoo.betas import Schedule
 from zoo.config import Config
 from zoo.errors import ZooError
 from zoo.options import Option
 from zoo.results import Recall, Recalls
 from zoo.rows import each, in_chunks, listed, raise_first, repeated
-from zoo.runtime import Arrays, Program
+from zoo.runtime import Arrays, Program, Signatures, import_tensorflow
 from zoo.trace import Trace
 
 
@@ -34,21 +34,32 @@ class Model:
 
     def __init__(
         self,
-        path: Path,
+        source: Path | Signatures,
         config: Config,
         beta: float | None = None,
         bits: float | None = None,
         **options: Any,
     ) -> None:
-        self.path, self.config = path.resolve(), config
+        self.config = config
         self._schedule = Schedule.of(config.beta_range, config.schedule)
         self._rate: tuple[float | None, float | None] = (config.beta, None)
         self._rate = self._choose_rate(beta, bits)
         self._cues = [name for name, option in self.options.items() if option.cue]
         self._defaults = {name: option.default for name, option in self.options.items()}
         self._defaults = self._settings(options)
-        folder.verify(path, config)
-        self._program = Program(self.path / folder.PROGRAM)
+        self._path = None
+        if isinstance(source, Path):
+            self._path = source.resolve()
+            folder.verify(source, config)
+            source = Program(self._path / folder.PROGRAM)
+        self._program = source
+
+    @property
+    def path(self) -> Path:
+        """The model's folder."""
+        if self._path is None:
+            raise ZooError(f"{self.name} is on a server, and this needs its files. Use zoo.load.")
+        return self._path
 
     @property
     def name(self) -> str:
@@ -168,7 +179,9 @@ class Model:
 
         def run(part: Arrays) -> Arrays:
             outputs = self._call("recognize", row | {k: v[None] for k, v in part.items()})
-            return {name: value[0] for name, value in outputs.items()}
+            # A server pads the probes to the most in its batch.
+            count = len(next(iter(part.values())))
+            return {name: value[0, :count] for name, value in outputs.items()}
 
         outputs = in_chunks(run, inputs, self.probe_chunk)
         unknown = self._unknown(outputs["error"])
@@ -192,11 +205,43 @@ class Model:
         """Write the model folder, whole or not at all. It omits defaults given to `zoo.load`."""
         folder.write(Path(path).expanduser(), self.config, self.path, overwrite)
 
+    def push_to_hub(
+        self, repository: str, *, private: bool | None = None, token: str | None = None
+    ) -> str:
+        """Upload to "owner/repo", and return the address of that commit, for `zoo.load`.
+
+        A new repository is private unless `private=False`. An edited card there is kept.
+        """
+        return hub.push(self.path, self.config, repository, private, token)
+
+    def finetune(
+        self,
+        data: Any,
+        *,
+        name: str | None = None,
+        checkpoint: files.PathLike | None = None,
+        progress: bool = True,
+        strategy: Any = None,
+        **settings: Any,
+    ) -> "Model":
+        """A new model, trained on from this one over its whole β range. This one is unchanged.
+
+        The arguments are those of `zoo.train`, less the network's. The new model's
+        `config.training["held_out"]` has the loss before and after.
+        """
+        return _tuning().finetune(self, data, name, checkpoint, progress, strategy, settings)
+
+    def keras_data(self, data: Any, **settings: Any) -> tuple[Any, Any]:
+        """Training and validation `tf.data.Dataset`s for `keras_model().fit`."""
+        return _tuning().keras_data(self, data, settings)
+
+    def from_keras(self, trained: Any, *, name: str | None = None) -> "Model":
+        """A new model with the weights of a `keras_model()` that you have trained."""
+        return _tuning().from_keras(self, trained, name)
+
     def keras_model(self) -> Any:
         """A new `keras.Model` with these weights: a `zoo.vae.BetaVAE`."""
-        from zoo import exporting
-
-        return exporting.restore(self.path, self.config)
+        return _tuning().exporting.restore(self.path, self.config)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}, weights {self.config.weights[:12]}>"
@@ -343,3 +388,11 @@ class Model:
         outputs = in_chunks(run, rows, self.chunk)
         raise_first(outputs.pop("error"))
         return outputs
+
+
+def _tuning() -> Any:
+    """The module that needs Keras, imported only when it is used."""
+    import_tensorflow()
+    from zoo import tuning
+
+    return tuning

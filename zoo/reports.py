@@ -49,7 +49,7 @@ def evaluate(
         **options: The domain's settings for evaluation.
     """
     if isinstance(model, str) and model in domains.DOMAINS:
-        models = [catalog.load(path) for path in catalog.shipped(model)]
+        models = [catalog.load(path.name) for path in catalog.shipped(model)]
     elif isinstance(model, Sequence) and not isinstance(model, str):
         models = list(model)
     else:

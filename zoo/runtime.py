@@ -7,9 +7,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+
+from zoo import vetting
+from zoo.errors import ZooError
 
 Arrays: TypeAlias = dict[str, np.ndarray]
 
@@ -26,6 +29,15 @@ def import_tensorflow() -> Any:
     return tensorflow
 
 
+class Signatures(Protocol):
+    """A model's signatures, here or on a server."""
+
+    @property
+    def latents(self) -> int: ...
+
+    def __call__(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays: ...
+
+
 class Program:
     """A SavedModel in a session of its own on the CPU, which is how TF Serving runs it.
 
@@ -37,21 +49,29 @@ class Program:
         settings = v1.ConfigProto(device_count={"GPU": 0})
         # Rewriting the graph delays each signature's first call, and speeds up none of the rest.
         settings.graph_options.rewrite_options.disable_meta_optimizer = True
-        self._session = v1.Session(graph=v1.Graph(), config=settings)
-        loader = v1.saved_model.load.__wrapped__  # Without the notice that recommends eager mode.
-        self._signatures = loader(self._session, ["serve"], str(path)).signature_def
-        self._path = path
+        meta, graph = vetting.read(path), v1.Graph()
+        self._session, self.signatures = (
+            v1.Session(graph=graph, config=settings),
+            meta.signature_def,
+        )
+        variables = {meta.saver_def.filename_tensor_name: str(path / "variables" / "variables")}
+        try:
+            with graph.as_default():
+                v1.import_graph_def(meta.graph_def, name="")
+            self._session.run(meta.saver_def.restore_op_name, variables)
+        except (v1.errors.OpError, ValueError) as error:
+            raise ZooError(f"TensorFlow cannot load {path}: {str(error).strip():.300}") from error
         self._callables: dict[str, tuple[list[str], list[str], Callable[..., Any]]] = {}
 
     @property
     def latents(self) -> int:
         """The length of a trace."""
-        return int(self._signatures["decode"].inputs["z"].tensor_shape.dim[1].size)
+        return int(self.signatures["decode"].inputs["z"].tensor_shape.dim[1].size)
 
     def __call__(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays:
         """Run a signature on the inputs that it names. Strings come back as bytes."""
         if signature not in self._callables:
-            spec = self._signatures[signature]
+            spec = self.signatures[signature]
             feeds, fetches = list(spec.inputs), list(spec.outputs)
             call = self._session.make_callable(
                 [spec.outputs[name].name for name in fetches],
@@ -61,10 +81,11 @@ class Program:
         feeds, fetches, call = self._callables[signature]
         return dict(zip(fetches, call(*(inputs[name] for name in feeds)), strict=True))
 
-    def weight(self, name: str) -> np.ndarray:
-        """One of the stored weights, by its name in `BetaVAE.named_weights`."""
-        key = f"weights/{name.replace('/', '.S')}/.ATTRIBUTES/VARIABLE_VALUE"
-        return import_tensorflow().train.load_variable(str(self._path / "variables/variables"), key)
+
+def weight(path: Path, name: str) -> np.ndarray:
+    """One of a SavedModel's weights, by its name in `BetaVAE.named_weights`."""
+    key = f"weights/{name.replace('/', '.S')}/.ATTRIBUTES/VARIABLE_VALUE"
+    return import_tensorflow().train.load_variable(str(path / "variables/variables"), key)
 
 
 @contextlib.contextmanager

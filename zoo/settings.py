@@ -75,6 +75,14 @@ class Preset:
 
 
 @dataclass(frozen=True)
+class Tuning:
+    """How to fine-tune: up to `fitting.epochs`, but only as many as show about `examples`."""
+
+    fitting: Fitting
+    examples: int
+
+
+@dataclass(frozen=True)
 class CardText:
     """A domain's part of every model card. `example` is a stimulus, as Python source."""
 

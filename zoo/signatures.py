@@ -1,4 +1,4 @@
-"""The SavedModel: five signatures over one copy of the weights, the same for every domain."""
+"""The SavedModel: its signatures over one copy of the weights, the same for every domain."""
 
 import math
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import tensorflow as tf
 from keras import ops
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from zoo import channel, noise
 from zoo.channel import Tensor
@@ -88,8 +89,13 @@ class Signatures:
         return first_error(*errors)
 
 
-def export(vae: BetaVAE, graph: Graph, path: Path) -> None:
-    """Write a float32 β-VAE as a SavedModel."""
+def export(vae: BetaVAE, graph: Graph, description: str, path: Path) -> None:
+    """Write a float32 β-VAE as a SavedModel, whose `describe` signature gives `description`."""
+
+    def describe(inputs: Tensors) -> Tensors:
+        rows = tf.shape(inputs["request"])
+        return {"config": tf.fill(rows, description), "error": tf.fill(rows, "")}
+
     signatures = Signatures(vae, graph)
     beta, seed = {"beta": column(tf.float32)}, {"seed": column(tf.int64)}
     trace = {"z": column(tf.float32, vae.network.latents), **beta}
@@ -97,6 +103,7 @@ def export(vae: BetaVAE, graph: Graph, path: Path) -> None:
     shown = {**graph.stimulus, **graph.cues, **beta, **seed}
     table = {
         "serving_default": (signatures.recall, {**shown, **graph.options}),
+        "describe": (describe, {"request": column(tf.string)}),
         "encode": (signatures.encode, shown),
         "decode": (signatures.decode, {**trace, **graph.given, **seed, **graph.options}),
         "recognize": (signatures.recognize, {**trace, **graph.given, **probes}),
@@ -104,7 +111,9 @@ def export(vae: BetaVAE, graph: Graph, path: Path) -> None:
     if vae.forgets:
         table["forget"] = (signatures.forget, {**trace, "new_beta": column(tf.float32), **seed})
     functions = {name: _traced(*entry) for name, entry in table.items()}
-    tf.saved_model.save(_weights(vae), str(path), functions)
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    tf.saved_model.save(_weights(vae), str(path), functions, options)
+    _drop_save_function(path)
 
 
 def restore(vae: BetaVAE, path: Path) -> None:
@@ -112,6 +121,20 @@ def restore(vae: BetaVAE, path: Path) -> None:
     checkpoint = tf.train.Checkpoint(weights=_weights(vae).weights)
     status = checkpoint.read(str(path / "variables" / "variables"))
     status.expect_partial().assert_existing_objects_matched()
+
+
+def _drop_save_function(path: Path) -> None:
+    """Nothing needs it, and it writes files."""
+    saved = SavedModel.FromString((path / "saved_model.pb").read_bytes())
+    graph, saver = saved.meta_graphs[0].graph_def, saved.meta_graphs[0].saver_def
+    [call] = [node for node in graph.node if f"{node.name}:0" == saver.save_tensor_name]
+    [function] = [f for f in graph.library.function if f.signature.name == call.attr["f"].func.name]
+    graph.library.function.remove(function)
+    graph.node.remove(call)
+    saver.save_tensor_name = saver.filename_tensor_name
+    (path / "saved_model.pb").write_bytes(saved.SerializeToString(deterministic=True))
+    (path / "fingerprint.pb").unlink()
+    (path / "assets").rmdir()
 
 
 def _weights(vae: BetaVAE) -> tf.Module:

@@ -11,7 +11,7 @@ import numpy as np
 
 from zoo import channel, checks, files, seeds
 from zoo.betas import Schedule
-from zoo.config import FILE, read_versioned
+from zoo.config import FILE, read_bytes, versioned
 from zoo.errors import ZooError
 
 FORMAT = 1
@@ -81,7 +81,7 @@ class Trace:
     @classmethod
     def load(cls, path: files.PathLike) -> "Trace":
         """Read a trace that `save` wrote."""
-        fields = read_versioned(Path(path).expanduser(), "trace", FORMAT)
+        fields = versioned(read_bytes(Path(path).expanduser()), str(path), "trace", FORMAT)
         try:
             schedule = Schedule.of(fields.pop("beta_range"), fields.pop("schedule"))
             names = ("z", "mean", "scale")

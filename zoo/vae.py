@@ -1,8 +1,9 @@
 """The β-VAE that every domain shares. A domain brings only its `Network`."""
 
+import json
 import math
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import keras
 import numpy as np
@@ -21,6 +22,15 @@ LOG_SCALE_BOUNDS = (-9.0, 3.0)
 SCHEDULE_GAIN = 5.0
 
 
+class Origin(NamedTuple):
+    """What a β-VAE was built from."""
+
+    domain: str
+    architecture: Mapping[str, Any]
+    preprocessing: Mapping[str, Any]
+    beta_range: BetaRange
+
+
 class Network(keras.layers.Layer):
     """A domain's encoder and decoder. Its layers may compute in half precision."""
 
@@ -37,6 +47,9 @@ class Network(keras.layers.Layer):
     def prime(self, examples: Examples) -> None:
         """Set first weights from the training data, where that beats starting at random."""
 
+    def adapt(self, inherited: Mapping[str, np.ndarray], examples: Examples) -> None:
+        """Prepare to fine-tune: start the rows, such as new words, that a parent lacked."""
+
     def encode(self, stimuli: Batch, training: bool = False) -> Tensor:
         """The fresh trace's mean and log scale, side by side: (rows, 2 * latents)."""
         raise NotImplementedError
@@ -46,6 +59,7 @@ class Network(keras.layers.Layer):
         raise NotImplementedError
 
 
+@keras.saving.register_keras_serializable("memory-zoo")
 class BetaVAE(keras.Model):
     """One set of weights for every β in `beta_range`; the paper's β-VAE when that is one value.
 
@@ -53,12 +67,11 @@ class BetaVAE(keras.Model):
     distortion in nats. Compile it with an optimizer and no loss.
     """
 
-    def __init__(
-        self, network: Network, beta_range: BetaRange, tilt: float = 0.0, seed: int = 0
-    ) -> None:
+    def __init__(self, network: Network, origin: Origin, tilt: float = 0.0, seed: int = 0) -> None:
         # The shell is float32 under any policy: it holds distributions and sums.
         super().__init__(name="vae", dtype="float32")
         self.network = network
+        self.built_from, beta_range = json.dumps(origin), origin.beta_range
         self.beta_range, self.tilt = beta_range, tilt
         self.forgets = beta_range[0] < beta_range[1]
         self.seeds = keras.random.SeedGenerator(seed, name="seeds")
@@ -81,13 +94,21 @@ class BetaVAE(keras.Model):
     def call(self, stimuli: Batch, training: bool = False) -> dict[str, Tensor]:
         rows = ops.shape(next(iter(stimuli.values())))[0]
         share = keras.random.uniform((rows,), seed=self.seeds if training else 0)
-        beta = channel.beta_at(ops, share, self.beta_range)
         noise = keras.random.normal(
             (rows, self.network.latents), seed=self.seeds if training else 1
         )
+        terms = self.terms(stimuli, share, noise, training)
+        self.add_loss(ops.mean(terms.pop("loss")))
+        return terms
+
+    def terms(
+        self, stimuli: Batch, share: Tensor, noise: Tensor, training: bool = False
+    ) -> dict[str, Tensor]:
+        """Each row's loss, rate and distortion, at the β `share` of the way up the range."""
+        beta = channel.beta_at(ops, share, self.beta_range)
         rate, distortion = self.rate_and_distortion(stimuli, beta, noise, training)
-        self.add_loss(ops.mean((distortion + beta * rate) * self.weight(beta)))
-        return {"rate": rate, "distortion": distortion}
+        loss = (distortion + beta * rate) * self.weight(beta)
+        return {"loss": loss, "rate": rate, "distortion": distortion}
 
     def weight(self, beta: Tensor) -> Tensor:
         """How much a row at this β counts.
@@ -150,9 +171,36 @@ class BetaVAE(keras.Model):
         """The values of `named_weights`, free of any back end."""
         return {name: ops.convert_to_numpy(w) for name, w in self.named_weights().items()}
 
+    def inherit(self, weights: Mapping[str, np.ndarray], examples: Examples) -> None:
+        """Take a parent's weights, into the first rows and columns of any that have grown."""
+        for name, values in self.named_arrays().items():
+            grown = np.array(values)
+            grown[tuple(map(slice, weights[name].shape))] = weights[name]
+            self.named_weights()[name].assign(grown)
+        self.network.adapt(weights, examples)
+
+    def get_config(self) -> dict[str, Any]:
+        # As one string, since Keras would walk a vocabulary word by word.
+        return {"origin": self.built_from, "tilt": self.tilt}
+
+    @classmethod
+    def from_config(cls, config: Mapping[str, Any]) -> "BetaVAE":
+        from zoo import fitting
+
+        return fitting.build(*_origin(config["origin"]), config["tilt"])
+
+    @property
+    def origin(self) -> Origin:
+        return _origin(self.built_from)
+
     def compute_metrics(
         self, x: Any, y: Any, y_pred: Batch, sample_weight: Any = None
     ) -> dict[str, Tensor]:
         for name, mean in self.means.items():
             mean.update_state(y_pred[name])
         return dict(self.get_metrics_result())
+
+
+def _origin(text: str) -> Origin:
+    domain, architecture, preprocessing, (low, high) = json.loads(text)
+    return Origin(domain, architecture, preprocessing, (low, high))

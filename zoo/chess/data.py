@@ -9,9 +9,9 @@ import numpy as np
 from zoo import checks
 from zoo.chess import boards, formats
 from zoo.errors import ZooError
-from zoo.examples import Dataset, Table, hold_out
+from zoo.examples import Dataset, Parent, Table, hold_out
 
-FULL_SKILL = 250_000
+FULL_SKILL, UNIFORM_BOARDS = 250_000, 10_000
 VALIDATION_POSITIONS = 10_000
 
 logger = logging.getLogger("zoo")
@@ -20,10 +20,11 @@ logger = logging.getLogger("zoo")
 def prepare(
     data: Any,
     rng: np.random.Generator,
+    parent: Parent | None = None,
     *,
     validation: float = 0.1,
     skill: float | None = None,
-    uniform_boards: int = 10_000,
+    uniform_boards: int | None = None,
 ) -> Dataset:
     """Split by game, and train on `skill` × 250,000 positions, or on all that are left.
 
@@ -31,7 +32,8 @@ def prepare(
     a higher one's.
     """
     wanted = None if skill is None else checks.positive("skill", skill) * FULL_SKILL
-    checks.whole("uniform_boards", uniform_boards, 0, 10_000_000)
+    if uniform_boards is not None:
+        checks.whole("uniform_boards", uniform_boards, 0, 10_000_000)
     skipped: Counter[str] = Counter()
     games: dict[str, np.ndarray] = {}
     for game in formats.games(data, boards.bitboards, skipped):
@@ -42,7 +44,8 @@ def prepare(
         logger.warning("%s", formats.describe(skipped))
 
     fingerprints = np.array(sorted(games))
-    training, held_out = (fingerprints[part] for part in hold_out(len(games), validation, rng))
+    seen = [game in parent.seen for game in fingerprints] if parent else []
+    training, held_out = (fingerprints[p] for p in hold_out(len(games), validation, rng, seen))
     totals = np.cumsum([len(games[game]) for game in training])
     if wanted is not None:
         if totals[-1] < wanted:
@@ -52,6 +55,10 @@ def prepare(
             )
         training = training[: np.searchsorted(totals, wanted) + 1]
 
+    if uniform_boards is None:
+        # Fine-tuning keeps to the expert's share of them, however few games it has.
+        share = int(totals[len(training) - 1] * UNIFORM_BOARDS / FULL_SKILL)
+        uniform_boards = min(share, UNIFORM_BOARDS) if parent else UNIFORM_BOARDS
     uniform = rng.integers(len(boards.STATES), size=(uniform_boards, boards.SQUARES), dtype="uint8")
     squares = np.concatenate([games[game] for game in training] + [uniform])
     checked = None

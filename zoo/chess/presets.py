@@ -1,6 +1,6 @@
 """The chess networks, and the words for their model cards."""
 
-from zoo.settings import CardText, Fitting, Preset
+from zoo.settings import CardText, Fitting, Preset, Tuning
 
 # Which shipped model `zoo.load("chess")` gives.
 VARIANT = {"skill": 0.9}
@@ -20,6 +20,8 @@ PRESETS = {
         fitting=Fitting(epochs=20, batch_size=65, learning_rate=1e-4, anneal=False),
     ),
 }
+
+TUNING = Tuning(Fitting(epochs=4, batch_size=256, learning_rate=5e-4, weight_decay=0.3), 1_500_000)
 
 CARD = CardText(
     summary="A β-VAE that recalls a chess position, with errors shaped by the games it has seen.",

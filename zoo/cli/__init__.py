@@ -24,7 +24,9 @@ for _command in (
     remembering.recognize,
     remembering.imagine,
     making.train,
+    making.finetune,
     making.evaluate,
+    making.push,
 ):
     app.command()(_command)
 _convert = typer.Typer(help="Make a model folder from another tool's model.", no_args_is_help=True)

@@ -1,15 +1,17 @@
-"""The commands about models themselves: list, train and evaluate."""
+"""The commands about models themselves: list, train, finetune, push and evaluate."""
 
 import contextlib
 import dataclasses
+import functools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import zoo
-from zoo import folder
+from zoo import folder, learning
 from zoo.cli import options as o
 from zoo.cli import printing
 
@@ -47,22 +49,68 @@ def train(
     json: o.Json = False,
 ) -> None:
     """Train a model from scratch. If the run is killed, the same command resumes it."""
+    chosen = {"preset": preset} | o.given(settings, epochs=epochs, seed=seed, skill=skill)
+    _make(functools.partial(zoo.train, domain, data), chosen, output, overwrite, json)
+
+
+def finetune(
+    model: o.ModelName,
+    data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
+    output: o.ModelOutput,
+    epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
+    seed: Annotated[int | None, Option(help="Fixes the split and the noise.")] = None,
+    skill: o.Skill = None,
+    label: Annotated[str | None, Option(help="Sketch: the label of all the drawings.")] = None,
+    settings: o.Settings = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Train a model further on your own data. If the run is killed, the same command resumes it."""
+    chosen = o.given(settings, epochs=epochs, seed=seed, label=label)
+    # Several workers must meet before a model is loaded.
+    chosen["strategy"] = learning.strategy_for(chosen.get("strategy"))
+    _make(
+        lambda **k: zoo.load(model, skill=skill).finetune(data, **k),
+        chosen,
+        output,
+        overwrite,
+        json,
+    )
+
+
+def push(
+    model: o.ModelName,
+    repository: Annotated[str, Argument(help="owner/repo, or owner/repo@branch.")],
+    private: Annotated[
+        bool | None, Option("--private/--public", help="A new one is private.")
+    ] = None,
+    skill: o.Skill = None,
+) -> None:
+    """Upload a model to the Hugging Face Hub, and print the address that loads it."""
+    print(zoo.load(model, skill=skill).push_to_hub(repository, private=private))
+
+
+def _make(
+    learn: Callable[..., zoo.Model],
+    settings: dict[str, Any],
+    output: Path,
+    overwrite: bool,
+    json: bool,
+) -> None:
     folder.check_target(output, overwrite)
     place = output.resolve()
     checkpoint = place.with_name(f"{place.name}.checkpoint.npz")
-    chosen: dict[str, Any] = {"preset": preset, "name": o.name_for(output)} | o.given(
-        settings, epochs=epochs, seed=seed, skill=skill
-    )
-    chosen["checkpoint"] = checkpoint
     with contextlib.redirect_stdout(sys.stderr):
-        model = zoo.train(domain, data, **chosen)
+        model = learn(**{"name": o.name_for(output)} | settings | {"checkpoint": checkpoint})
     model.save(output, overwrite=overwrite)
     checkpoint.unlink()
     if json:
-        fields = ("name", "weights", "data", "training")
+        fields = ("name", "weights", "parent", "data", "training")
         printing.as_json({field: getattr(model.config, field) for field in fields})
-    else:
-        print(f"Saved {model.name} to {output}")
+        return
+    losses = model.config.training.get("held_out", {})
+    printing.table("Held-out loss", [{"over": name, **row} for name, row in losses.items()])
+    print(f"Saved {model.name} to {output}")
 
 
 def evaluate(

@@ -12,7 +12,9 @@ from typer import Argument, Option
 from zoo import catalog
 from zoo.errors import ZooError
 
-ModelName = Annotated[str, Argument(metavar="MODEL", help="A name from `zoo list`, or a folder.")]
+ModelName = Annotated[
+    str, Argument(metavar="MODEL", help="A name from `zoo list`, a folder, or hf://owner/repo.")
+]
 Stimuli = Annotated[list[str], Argument(help="A stimulus, or files of them.")]
 TraceFile = Annotated[Path, Argument(metavar="TRACE", help="A file that `zoo encode` wrote.")]
 Beta = Annotated[float | None, Option(help="The price of information: more is an older memory.")]

@@ -8,7 +8,7 @@ import numpy as np
 
 from zoo import checks
 from zoo.errors import ZooError
-from zoo.examples import Dataset, hold_out
+from zoo.examples import Dataset, Parent, hold_out
 from zoo.sketch import formats, labels
 from zoo.sketch.drawings import MAX_POINTS, Drawing
 from zoo.sketch.examples import Drawings
@@ -21,6 +21,7 @@ VALIDATION_DRAWINGS = 4096
 def prepare(
     data: Any,
     rng: np.random.Generator,
+    parent: Parent | None = None,
     *,
     validation: float = 0.1,
     label: str | None = None,
@@ -37,9 +38,11 @@ def prepare(
     drawings, too_long = _distinct(formats.drawings(data))
     chosen = None if label is None else labels.plain(label)
     words = [chosen or drawing.label for drawing in drawings.values()]
-    names = sorted(set(filter(None, words)))
+    names = list(parent.preprocessing["labels"]) if parent else []
+    if parent is None or parent.grows:
+        names += sorted(set(filter(None, words)) - set(names))
     places = {name: place for place, name in enumerate([None, *names])}
-    numbers = np.array([places[word] for word in words])
+    numbers = np.array([places.get(word, 0) for word in words])
 
     if not checks.is_flat(oversample):
         raise ZooError(f"oversample must be a list of labels, not {oversample!r}.")
@@ -51,20 +54,21 @@ def prepare(
     used = np.concatenate([g[reserve:] if n in favoured else g[:most] for n, g in groups.items()])
     if not len(used):
         raise ZooError(f"reserve={reserve} leaves no drawings to train on.")
-    training, held_out = (used[rows] for rows in hold_out(len(used), validation, rng))
+    everything, prints = list(drawings.values()), list(drawings)
+    seen = [prints[row] in parent.seen for row in used] if parent else []
+    training, held_out = (used[rows] for rows in hold_out(len(used), validation, rng, seen))
     counts = np.bincount(numbers[training], minlength=len(places))
     repeats = np.ones(len(places), int)
     for number in favoured:
         repeats[number] = max(round(oversample_to / max(counts[number], 1)), 1)
 
-    everything, prints = list(drawings.values()), list(drawings)
     rows = np.repeat(training, repeats[numbers[training]])
     checked = held_out[:VALIDATION_DRAWINGS]
     summary = {
         "training_drawings": len(training),
         "validation_drawings": len(held_out),
         "too_long": too_long,
-        "labels": len(names),
+        "labels": len(set(filter(None, words))),
         "median_drawings_per_label": int(np.median(counts[counts > 0])),
         "drawings_of_oversampled_labels": {names[n - 1]: int(counts[n]) for n in sorted(favoured)},
     }

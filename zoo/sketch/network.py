@@ -15,6 +15,7 @@ import numpy as np
 from keras import layers, ops
 
 from zoo.channel import Tensor
+from zoo.examples import Examples
 from zoo.sketch.cells import Recurrent
 from zoo.sketch.decoders import AlignedDecoder, PlainDecoder, Plan
 from zoo.sketch.drawings import MAX_POINTS
@@ -81,6 +82,12 @@ class SketchNetwork(Network):
         one = np.zeros(1, np.int32)
         points = np.array([[[0, 0, 0], [1, 1, 1]]], np.float32)
         return {"points": points, "length": one + 2, "label": one, "label_at_recall": one}
+
+    def adapt(self, inherited: Mapping[str, np.ndarray], examples: Examples) -> None:
+        if self.aligned:
+            table = np.array(self.labels.embeddings)
+            table[len(inherited["labels/embeddings"]) :] = table[0]
+            self.labels.embeddings.assign(table)
 
     def frame(self, stimuli: Batch) -> tuple[Tensor, Tensor]:
         """Each drawing's origin (rows, 2) and unit (rows, 1), which the decoder is given free.

@@ -1,6 +1,6 @@
 """The sketch networks, and the words for their model cards."""
 
-from zoo.settings import CardText, Fitting, Preset
+from zoo.settings import CardText, Fitting, Preset, Tuning
 
 VARIANT: dict[str, float] = {}
 
@@ -40,6 +40,8 @@ PRESETS = {
         fitting=Fitting(epochs=20, batch_size=100, learning_rate=1e-3, anneal=False),
     ),
 }
+
+TUNING = Tuning(Fitting(epochs=10, batch_size=64, learning_rate=2e-3, weight_decay=0.05), 45_000)
 
 CARD = CardText(
     summary="A Sketch-RNN β-VAE that redraws a line drawing, bent toward any label it is given.",

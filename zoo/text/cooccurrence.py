@@ -33,6 +33,14 @@ def embeddings(excerpts: Excerpts, size: int) -> np.ndarray:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9))
 
 
+def among_neighbours(excerpts: Excerpts, known: np.ndarray) -> np.ndarray:
+    """A unit vector for each word after the `known` ones: the mean of those that it occurs near."""
+    together = _count(excerpts)[:, : len(known)]
+    usual = known[: together.shape[1]]
+    vectors = (together[len(known) :] / np.sqrt(together.sum(axis=0) + 1)) @ usual
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9))
+
+
 def _count(excerpts: Excerpts) -> sparse.csr_array:
     """How often each word is within `REACH` of each context word, in the thinned training text."""
     tokens, starts, ends, keep = (excerpts.arrays[k] for k in ("tokens", "starts", "ends", "keep"))

@@ -2,7 +2,7 @@
 
 import array
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,10 +42,14 @@ class Corpus:
         blocks = np.array_split(self.tokens, len(self.tokens) // _BLOCK + 1)
         return np.sum([np.bincount(b, minlength=len(self.vocabulary)) for b in blocks], axis=0)
 
-    def with_phrases(self) -> "Corpus":
-        """Join the pairs of words that act as one."""
+    def with_phrases(self, known: Sequence[str] = ()) -> "Corpus":
+        """Join the pairs of words that act as one, here or in a `known` vocabulary."""
         size, total, counts = len(self.vocabulary), len(self.tokens), self.counts()
-        common = (counts >= PHRASE_COUNT)[self.tokens]
+        numbered = {word: number for number, word in enumerate(self.vocabulary)}
+        halves = (word.partition(words.JOINER)[::2] for word in known)
+        joined = [(numbered[a], numbered[b]) for a, b in halves if a in numbered and b in numbered]
+        inherited = np.array(joined, np.int64).reshape(-1, 2)
+        common = ((counts >= PHRASE_COUNT) | np.isin(np.arange(size), inherited))[self.tokens]
         paired = common[:-1] & common[1:]
         paired[self.bounds[1:-1] - 1] = False
         pairs = self.tokens[:-1][paired].astype(np.int64) * size + self.tokens[1:][paired]
@@ -54,6 +58,7 @@ class Corpus:
         information = np.log(seen * float(total) / counts[first] / counts[second])
         bound = information >= PHRASE_BOND * np.log(total / seen)
         phrases = kinds[(seen >= PHRASE_COUNT) & bound & (first != second)]
+        phrases = np.union1d(phrases, inherited @ [size, 1])
 
         is_phrase = np.concatenate([np.isin(b, phrases) for b in np.array_split(pairs, 64)])
         paired[paired] = is_phrase
@@ -64,18 +69,20 @@ class Corpus:
         names = [words.JOINER.join(self.vocabulary[i] for i in divmod(p, size)) for p in phrases]
         return self._without_gaps(self.vocabulary + names, tokens)
 
-    def most_common(self, size: int, min_count: int) -> "Corpus":
-        """Keep the `size` commonest words, numbered from the commonest, and drop the rest."""
-        counts = self.counts()
+    def most_common(self, size: int, min_count: int, known: Sequence[str] = ()) -> "Corpus":
+        """Keep the `known` words and then `size` others, from the commonest, and drop the rest."""
+        places = {word: number for number, word in enumerate(known)}
+        numbers = np.array([places.get(word, -1) for word in self.vocabulary], np.int32)
+        counts = self.counts() * (numbers < 0)
         order = np.argsort(-counts, kind="stable")[:size]
         order = order[counts[order] >= min_count]
-        if len(order) < 2:
+        if len(order) + (numbers >= 0).sum() < 2:
             raise ZooError(
                 f"Under two words occur {min_count} times. Add text, or lower min_count."
             )
-        numbers = np.full(len(counts), -1, np.int32)
-        numbers[order] = np.arange(len(order))
-        return self._without_gaps([self.vocabulary[i] for i in order], numbers[self.tokens])
+        numbers[order] = len(known) + np.arange(len(order))
+        vocabulary = [*known, *(self.vocabulary[i] for i in order)]
+        return self._without_gaps(vocabulary, numbers[self.tokens])
 
     def _without_gaps(self, vocabulary: list[str], tokens: np.ndarray) -> "Corpus":
         """This corpus with new tokens, less those marked -1 and any documents left empty."""

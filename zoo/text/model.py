@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, folder, seeds
+from zoo import checks, folder, runtime, seeds
 from zoo.errors import ZooError
 from zoo.model import Model
 from zoo.options import CERTAINTY, Option
@@ -94,9 +94,9 @@ class TextModel(Model):
         """The words, their counts, and the unit vectors that the decoder scores them by."""
         folder.verify(self.path, self.config)  # It may have been replaced since it was loaded.
         if "gist" in self.config.architecture:
-            vectors = self._program.weight("network/embeddings")
+            vectors = runtime.weight(self.path / folder.PROGRAM, "network/embeddings")
         else:
-            vectors = self._program.weight("words/kernel").T
+            vectors = runtime.weight(self.path / folder.PROGRAM, "words/kernel").T
         directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return list(self.vocabulary), np.array(list(self.vocabulary.values())), directions
 

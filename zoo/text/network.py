@@ -51,7 +51,7 @@ class SparseNetwork(Network):
             )
         self.latents, self.gist, self.verbatim = latents, gist, latents - gist
         self.lifetimes = np.repeat([1e6, verbatim_beta], [gist, self.verbatim])
-        self.size = len(frequencies)
+        self.size, self.frequencies = len(frequencies), frequencies
         self.negatives = negatives if negatives < self.size else 0
         self.chances = _chances(frequencies, self.negatives)
         self.seeds = keras.random.SeedGenerator(name="seeds")
@@ -84,6 +84,21 @@ class SparseNetwork(Network):
     def prime(self, examples: Examples) -> None:
         if isinstance(examples, Excerpts):
             self.embeddings.assign_add(2 * cooccurrence.embeddings(examples, self.gist))
+
+    def adapt(self, inherited: Mapping[str, np.ndarray], examples: Examples) -> None:
+        if not isinstance(examples, Excerpts):
+            return
+        # Negatives must be drawn as this corpus has them, or its own words would go unchecked.
+        own = np.bincount(examples.arrays["tokens"], minlength=self.size) * examples.arrays["keep"]
+        self.chances = _chances((self.frequencies + own / own.sum()) / 2, self.negatives)
+        old = inherited["network/embeddings"]
+        if len(old) < self.size:
+            # A new word starts among its neighbours, as one of the parent's rarest words.
+            near = cooccurrence.among_neighbours(examples, old - old.mean(axis=0))
+            rare, bias = old[-len(old) // 10 :], inherited["network/bias"]
+            length = np.linalg.norm(rare - rare.mean(axis=0), axis=1).mean()
+            self.embeddings.assign(np.vstack([old, rare.mean(axis=0) + length * near]))
+            self.bias.assign(np.r_[bias, np.full(len(near), bias[-len(rare) :].mean())])
 
     def encode(self, stimuli: Batch, training: bool = False) -> Tensor:
         words, counts = stimuli["words"], ops.cast(stimuli["counts"], "float32")

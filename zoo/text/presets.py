@@ -1,6 +1,6 @@
 """The text networks, and the words for their model cards."""
 
-from zoo.settings import CardText, Fitting, Preset
+from zoo.settings import CardText, Fitting, Preset, Tuning
 
 VARIANT: dict[str, float] = {}
 
@@ -53,6 +53,8 @@ PRESETS = {
         fitting=Fitting(epochs=10, batch_size=100, learning_rate=1e-5, anneal=False),
     ),
 }
+
+TUNING = Tuning(Fitting(epochs=8, batch_size=512, learning_rate=1e-3), 250_000)
 
 CARD = CardText(
     summary="A β-VAE that recalls a word list, with false memories of related words.",

@@ -1,0 +1,1 @@
+"""How models are released: `python -m export --help`."""

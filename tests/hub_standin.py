@@ -1,0 +1,186 @@
+"""The Hub's HTTP API on loopback, as far as huggingface_hub's source shows it. It has no Xet."""
+
+import base64
+import hashlib
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+TOKEN = "hf_standin"
+LFS_FROM = 500_000
+REPO = r"([\w.-]+/[\w.-]+)"
+
+
+@dataclass
+class Repository:
+    private: bool
+    commits: dict = field(default_factory=dict)
+    branches: dict = field(default_factory=dict)
+
+    def commit(self, files, branch="main"):
+        sha = hashlib.sha1(f"{id(self)} {len(self.commits)}".encode()).hexdigest()
+        self.commits[sha], self.branches[branch] = files, sha
+        return sha
+
+    @property
+    def files(self):
+        return self.commits[self.branches["main"]]
+
+
+class Refusal(Exception):
+    pass
+
+
+class Hub(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.repositories, self.large, self.requests = {}, {}, []
+        self.damage = None  # Applied to each large file that is downloaded.
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def answer(self):
+        path = unquote(urlsplit(self.path).path)
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.requests.append(f"{self.command} {path}")
+        self.token = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        routes = {
+            "POST /api/repos/create": self.create,
+            "POST /api/validate-yaml": lambda: {},
+            f"POST /api/models/{REPO}/branch/(.+)": self.branch,
+            f"POST /api/models/{REPO}/preupload/(.+)": self.preupload,
+            f"POST /{REPO}.git/info/lfs/objects/batch": self.batch,
+            "PUT /lfs/(.+)": self.upload,
+            f"POST /api/models/{REPO}/commit/(.+)": self.commit,
+            f"GET /api/models/{REPO}/tree/(.+)": self.tree,
+            f"GET /api/models/{REPO}(?:/revision/(.+))?": self.info,
+            f"(?:GET|HEAD) /{REPO}/resolve/([^/]+)/(.+)": self.resolve,
+        }
+        status, self.extra = 200, {}
+        try:
+            if self.token not in ("", TOKEN):
+                raise Refusal(
+                    401, {"X-Error-Message": "Invalid credentials in Authorization header"}
+                )
+            if self.command == "POST" and not self.token:
+                raise Refusal(401, {})
+            found = [
+                (re.fullmatch(route, self.server.requests[-1]), act)
+                for route, act in routes.items()
+            ]
+            match, act = next((pair for pair in found if pair[0]), (None, None))
+            if not match:
+                raise Refusal(404, {})
+            reply = act(*match.groups())
+        except Refusal as refusal:
+            (status, headers), reply = refusal.args, {"error": "refused"}
+            reply |= self.extra
+            self.extra = headers
+        content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(content)} | self.extra).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(content)
+
+    do_GET = do_HEAD = do_POST = do_PUT = answer
+
+    def log_message(self, *arguments):
+        pass
+
+    def at(self, name, revision=None):
+        repository = self.server.repositories.get(name)
+        if repository is None or (repository.private and not self.token):
+            raise Refusal(404 if self.token else 401, {"X-Error-Code": "RepoNotFound"})
+        sha = repository.branches.get(revision or "main", revision)
+        if sha not in repository.commits:
+            raise Refusal(404, {"X-Error-Code": "RevisionNotFound"})
+        return repository, sha, repository.commits[sha]
+
+    def create(self):
+        asked = json.loads(self.body)
+        name = f"{asked['organization']}/{asked['name']}"
+        reply = {"url": f"{self.server.url}/{name}"}
+        if name in self.server.repositories:
+            self.extra = reply
+            raise Refusal(409, {})
+        self.server.repositories[name] = Repository(asked.get("visibility") == "private")
+        self.server.repositories[name].commit({".gitattributes": b""})
+        return reply
+
+    def branch(self, name, branch):
+        repository, sha, _ = self.at(name)
+        repository.branches.setdefault(branch, sha)
+        return {}
+
+    def info(self, name, revision):
+        repository, sha, files = self.at(name, revision)
+        siblings = [{"rfilename": path} for path in files]
+        return {"id": name, "sha": sha, "private": repository.private, "siblings": siblings}
+
+    def tree(self, name, revision):
+        return [
+            {
+                "type": "file",
+                "path": path,
+                "size": len(content),
+                "oid": hashlib.sha1(content).hexdigest(),
+            }
+            for path, content in self.at(name, revision)[2].items()
+        ]
+
+    def preupload(self, name, revision):
+        self.at(name, revision)
+        return {
+            "files": [
+                {
+                    "path": file["path"],
+                    "uploadMode": "lfs" if file["size"] > LFS_FROM else "regular",
+                    "shouldIgnore": False,
+                }
+                for file in json.loads(self.body)["files"]
+            ]
+        }
+
+    def batch(self, name):
+        objects = json.loads(self.body)["objects"]
+        for each in objects:
+            if each["oid"] not in self.server.large:
+                each["actions"] = {"upload": {"href": f"{self.server.url}/lfs/{each['oid']}"}}
+        return {"transfer": "basic", "objects": objects}
+
+    def upload(self, oid):
+        assert hashlib.sha256(self.body).hexdigest() == oid
+        self.server.large[oid] = self.body
+        return {}
+
+    def commit(self, name, branch):
+        repository, sha, files = self.at(name, branch)
+        files = dict(files)
+        for line in self.body.splitlines():
+            kind, value = json.loads(line).values()
+            if kind == "header" and value.get("parentCommit", sha) != sha:
+                raise Refusal(412, {})
+            if kind == "file":
+                files[value["path"]] = base64.b64decode(value["content"])
+            if kind == "lfsFile":
+                files[value["path"]] = self.server.large[value["oid"]]
+            if kind == "deletedFile":
+                del files[value["path"]]
+        sha = repository.commit(files, branch)
+        return {"commitUrl": f"{self.server.url}/{name}/commit/{sha}", "commitOid": sha}
+
+    def resolve(self, name, revision, path):
+        _, sha, files = self.at(name, revision)
+        if path not in files:
+            raise Refusal(404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": sha})
+        content = files[path]
+        self.extra = {"X-Repo-Commit": sha, "ETag": f'"{hashlib.sha1(content).hexdigest()}"'}
+        broken = self.server.damage and self.command == "GET" and len(content) > LFS_FROM
+        return self.server.damage(content) if broken else content

@@ -1,0 +1,181 @@
+"""The bundle for TF Serving, and `zoo.connect` against a server."""
+
+import contextlib
+import json
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import numpy as np
+import pytest
+import serving_standin
+import tensorflow as tf
+from cases import CASES, ENDING
+from google.protobuf import json_format, text_format
+from tensorflow_serving.apis import get_model_metadata_pb2, prediction_log_pb2
+from tensorflow_serving.config import model_server_config_pb2
+
+import zoo
+from export import bundle
+from zoo import vetting
+
+NAMES = [*CASES, *(model.name for model in zoo.available() if not model.default)]
+
+
+def add(folder, models):
+    """Bundle models, and write the metadata reply that the official messages give for each."""
+    for version in bundle.add(folder, models):
+        signatures = get_model_metadata_pb2.SignatureDefMap(
+            signature_def=vetting.read(version).signature_def
+        )
+        fields = json_format.MessageToDict(signatures, preserving_proto_field_name=True)
+        reply = json.dumps({"metadata": {"signature_def": fields}})
+        (folder / f"{version.parent.name}-{version.name}.json").write_text(reply)
+
+
+@pytest.fixture(scope="module")
+def folder(shipped, tmp_path_factory):
+    path = tmp_path_factory.mktemp("serving")
+    add(path, [(name, shipped(name)) for name in NAMES])
+    return path
+
+
+@pytest.fixture(scope="module", params=["stand-in", "tensorflow_model_server"])
+def url(request, folder):
+    if request.param == "stand-in":
+        if not serving_standin.LIBRARY.exists():
+            pytest.skip("The stand-in needs Linux's TensorFlow library.")
+        server = subprocess.Popen(
+            [sys.executable, serving_standin.__file__, folder, folder], stdout=subprocess.PIPE
+        )
+        port = int(server.stdout.readline())
+    else:
+        if not shutil.which(request.param):
+            pytest.skip("tensorflow_model_server is not on the PATH.")
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        (folder / "local.config").write_text(
+            (folder / "models.config").read_text().replace(bundle.MOUNT, str(folder))
+        )
+        flags = f"--port=0 --grpc_socket_path={folder}/grpc --rest_api_port={port} --model_config_file={folder}/local.config"
+        flags += f" --enable_batching=true --batching_parameters_file={folder}/batching.config"
+        server = subprocess.Popen([request.param, *flags.split()])
+        for _ in range(120):
+            with contextlib.suppress(zoo.ZooError):
+                zoo.connect(f"http://127.0.0.1:{port}", NAMES[-1])
+                break
+            time.sleep(1)
+    with server:
+        yield f"http://127.0.0.1:{port}"
+        server.kill()
+
+
+def post(url, body):
+    with urllib.request.urlopen(url, json.dumps(body).encode()) as reply:
+        return json.load(reply)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_server_recalls_as_python_does(url, shipped, name):
+    here, there = shipped(name), zoo.connect(url, name)
+    stimuli = CASES[here.config.domain].stimuli
+    assert there.recall(stimuli[0], seed=3) == here.recall(stimuli[0], seed=3)
+    assert there.recall_many(stimuli * 2, bits=40, seed=0) == here.recall_many(
+        stimuli * 2, bits=40, seed=0
+    )
+    assert there.recall_over_time(stimuli, [0.1, 0.4], seed=0) == here.recall_over_time(
+        stimuli, [0.1, 0.4], seed=0
+    )
+    trace = there.encode(stimuli[0], seed=0)
+    assert there.decode(trace, seed=0) == here.decode(trace, seed=0)
+    np.testing.assert_allclose(
+        there.recognize(trace, stimuli), here.recognize(trace, stimuli), rtol=1e-4
+    )
+    assert len(there.recall_many([])) == len(there.recognize(trace, [])) == 0
+    with pytest.raises(zoo.ZooError, match="Row 1"):
+        there.recall_many([stimuli[0], CASES[here.config.domain].bad])
+
+
+def test_the_manuals_curl_commands_in_row_and_column_form(url):
+    page = (Path(__file__).parents[1] / "docs/serving.md").read_text(encoding="utf-8")
+    commands = [shlex.split(command) for command in re.findall(r"^curl .*?'$", page, re.M | re.S)]
+    assert len(commands) == len(CASES)
+    for _, address, _, data in commands:
+        address, body = address.replace("http://localhost:8501", url), json.loads(data)
+        [row] = post(address, body)["predictions"]
+        columns = post(address, {"inputs": {k: [v] for k, v in body["instances"][0].items()}})
+        assert row["error"] == ""
+        assert row["recalled"]
+        assert row["recalled"] == columns["outputs"]["recalled"][0]
+
+
+def test_a_client_imports_no_tensorflow(url, python):
+    code = f"import sys, zoo; print(zoo.connect({url!r}, 'chess').recall({ENDING!r}).model, 'tensorflow' in sys.modules)"
+    assert python("-c", code).stdout.split() == ["chess-0.9", "False"]
+
+
+def test_a_new_export_is_the_next_version(url, folder, shipped):
+    old = zoo.connect(url, "chess-0.1")
+    add(folder, [("chess-0.1", shipped("chess-0.01"))])
+    deadline = time.time() + 60
+    while zoo.connect(url, "chess-0.1").name != "chess-0.01":
+        assert time.time() < deadline
+    assert old.recall(ENDING, seed=0) == shipped("chess-0.1").recall(ENDING, seed=0)
+    add(folder, [("chess-0.1", shipped("chess-0.1"))])
+    with pytest.raises(zoo.ZooError, match="404.*Check the name"):
+        zoo.connect(url, "go")
+    with pytest.raises(zoo.ZooError, match="on a server"):
+        old.save(folder / "copy")
+
+
+def test_a_server_that_is_silent_or_gone():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(zoo.ZooError, match="no reply within timeout=0.1"):
+            zoo.connect(url, "chess", timeout=0.1)
+    with pytest.raises(zoo.ZooError, match="Cannot reach"):
+        zoo.connect(url, "chess")
+    with pytest.raises(zoo.ZooError, match="address is like"):
+        zoo.connect("localhost:8501", "chess")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_bundle_holds_the_official_messages(folder, name):
+    settings = text_format.Parse(
+        (folder / "models.config").read_text(), model_server_config_pb2.ModelServerConfig()
+    )
+    assert [model.name for model in settings.model_config_list.config] == NAMES
+    program = zoo.runtime.Program(folder / "models" / name / "1")
+    records = tf.data.TFRecordDataset(
+        folder / "models" / name / "1/assets.extra/tf_serving_warmup_requests"
+    )
+    requests = [
+        prediction_log_pb2.PredictionLog.FromString(r.numpy()).predict_log.request for r in records
+    ]
+    assert {r.model_spec.signature_name for r in requests} == {
+        "serving_default",
+        "encode",
+        "forget",
+        "decode",
+        "recognize",
+    }
+    for request in requests:
+        inputs = {key: tf.make_ndarray(value) for key, value in request.inputs.items()}
+        assert not program(request.model_spec.signature_name, inputs)["error"].any()
+
+
+def test_the_command_and_its_batching_parameters(python, tmp_path, monkeypatch, request):
+    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    done = python("-m", "export", "serving", "novice=chess-0.001")
+    assert done.stdout == "Wrote serving/models/novice/1\n", done.stderr
+    text = (tmp_path / "serving/batching.config").read_text()
+    assert int(re.search(r"max_batch_size { value: (\d+)", text)[1]) >= max(
+        zoo.domains.part(d, "model").MODEL.chunk for d in CASES
+    )
+    assert f".:{bundle.MOUNT}:ro" in (tmp_path / "serving/compose.yaml").read_text()
