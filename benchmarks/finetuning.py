@@ -20,7 +20,9 @@ app = typer.Typer()
 TEST = 500
 
 
-def compare(domain: str, data: Any, measures: dict[str, Callable[[Any, float], float]], **settings: Any) -> None:
+def compare(
+    domain: str, data: Any, measures: dict[str, Callable[[Any, float], float]], **settings: Any
+) -> None:
     parent, start = zoo.load(domain), time.perf_counter()
     tuned = parent.finetune(data, **settings)
     print(f"{time.perf_counter() - start:.0f} s for {dict(tuned.config.data)}")
@@ -38,17 +40,28 @@ def compare(domain: str, data: Any, measures: dict[str, Callable[[Any, float], f
 @app.command()
 def chess(masters: Path, original: Path, scratch: Path, eco: str = "C[01].") -> None:
     """One opening, by default the French Defence, from a file of master games."""
-    games = [g for _, lines in files.texts(masters, (), "replace") for g in pgn.records(lines) if re.fullmatch(eco, g.tags.get("eco", ""))]
+    games = [
+        g
+        for _, lines in files.texts(masters, (), "replace")
+        for g in pgn.records(lines)
+        if re.fullmatch(eco, g.tags.get("eco", ""))
+    ]
     parts = {"test": games[:TEST], "train": games[TEST:]}
     for name, some in parts.items():
-        (scratch / f"{name}.pgn").write_text("".join(f'[Event "?"]\n{" ".join(g.moves)} *\n' for g in some))
+        (scratch / f"{name}.pgn").write_text(
+            "".join(f'[Event "?"]\n{" ".join(g.moves)} *\n' for g in some)
+        )
 
     def pieces(boards: list[Any]) -> Callable[[Any, float], float]:
-        return lambda model, beta: float(np.mean([r.score.correct for r in model.recall_many(boards, beta=beta, seed=0)]))
+        return lambda model, beta: float(
+            np.mean([r.score.correct for r in model.recall_many(boards, beta=beta, seed=0)])
+        )
 
     measures = {
         "pieces, the opening at ply 21": pieces(zoo.chess.read_positions(scratch / "test.pgn", 21)),
-        "pieces, original games at ply 21": pieces(evaluation.held_out([zoo.load("chess")], original, 21)[0]),
+        "pieces, original games at ply 21": pieces(
+            evaluation.held_out([zoo.load("chess")], original, 21)[0]
+        ),
     }
     compare("chess", scratch / "train.pgn", measures)
 
@@ -61,7 +74,10 @@ def text(corpus: Path) -> None:
     lists = []
     for path in paths[::10]:
         found = [w for w in words.split(path.read_text()) if w.isalpha() and w not in common]
-        lists += [list(dict.fromkeys(found[start : start + 60]))[:15] for start in range(0, len(found) - 60, 60)]
+        lists += [
+            list(dict.fromkeys(found[start : start + 60]))[:15]
+            for start in range(0, len(found) - 60, 60)
+        ]
     drm = list(zoo.text.drm_lists().values()) * 30
 
     def share(some: list[Any]) -> Callable[[Any, float], float]:
@@ -75,7 +91,11 @@ def text(corpus: Path) -> None:
         recalls = zip(drm, model.recall_many(drm, beta=beta, seed=0), strict=True)
         return float(np.mean([found.lure in result.answer for found, result in recalls]))
 
-    measures = {"words, the corpus's lists": share(lists), "words, DRM lists": share(drm), "DRM lures": lures}
+    measures = {
+        "words, the corpus's lists": share(lists),
+        "words, DRM lists": share(drm),
+        "DRM lures": lures,
+    }
     compare("text", [path for number, path in enumerate(paths) if number % 10], measures)
 
 
@@ -86,7 +106,10 @@ def sketch(npz: Path, original: Path, label: str = "kanji") -> None:
 
     def chamfer(groups: dict[Any, list[Any]]) -> Callable[[Any, float], float]:
         def measure(model: Any, beta: float) -> float:
-            told = [model.recall_many(some, beta=beta, seed=0, context=k if k in model.labels else None) for k, some in groups.items()]
+            told = [
+                model.recall_many(some, beta=beta, seed=0, context=k if k in model.labels else None)
+                for k, some in groups.items()
+            ]
             return float(np.mean([result.score.chamfer for some in told for result in some]))
 
         return measure

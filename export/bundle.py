@@ -90,6 +90,7 @@ def _warm_up(name: str, model: zoo.Model) -> list[Any]:
     stimulus = recorded.imagine(seed=0)[0].recalled
     recorded.recall(stimulus, seed=0)
     recorded.recognize(recorded.encode(stimulus, seed=0), [stimulus])
+    list(recorded.recognize_over_time(stimulus, [stimulus], [model.config.beta], [0]))
     if model.config.schedule:
         recorded.recall_over_time([stimulus], model.beta_range, seed=0)
     return list(logs.values())

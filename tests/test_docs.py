@@ -6,6 +6,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 from zoo import cli
@@ -32,3 +34,10 @@ def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
         with pytest.raises(SystemExit) as stop:
             cli.main()
         assert stop.value.code == 0, line
+
+
+def test_the_notebook(tmp_path):
+    notebook = nbformat.read(ROOT / "docs/tour.ipynb", 4)
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert sum("image/svg+xml" in output.get("data", ()) for output in outputs) == 4

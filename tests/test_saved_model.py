@@ -49,6 +49,7 @@ def test_every_input_has_the_batch_first(served):
         "forget",
         "decode",
         "recognize",
+        "likelihoods",
         "describe",
     }
     for signature in signatures.values():

@@ -164,6 +164,7 @@ def test_the_bundle_holds_the_official_messages(folder, name):
         "forget",
         "decode",
         "recognize",
+        "likelihoods",
     }
     for request in requests:
         inputs = {key: tf.make_ndarray(value) for key, value in request.inputs.items()}

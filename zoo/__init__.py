@@ -13,6 +13,7 @@ from types import ModuleType
 from zoo.catalog import Shipped, available, load
 from zoo.domains import DOMAINS as _DOMAINS
 from zoo.errors import ZooError
+from zoo.lab import calibrate
 from zoo.learning import train
 from zoo.model import Model
 from zoo.remote import connect
@@ -30,6 +31,7 @@ __all__ = [
     "Trace",
     "ZooError",
     "available",
+    "calibrate",
     "connect",
     "evaluate",
     "load",
@@ -38,7 +40,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> ModuleType:
-    """Import `zoo.chess` and the other domains on first use."""
+    """Import `zoo.experiments`, `zoo.chess` and the other domains on first use."""
+    if name == "experiments":
+        return importlib.import_module("zoo.experiments")
     if name not in _DOMAINS:
         raise AttributeError(f"module 'zoo' has no attribute {name!r}")
     return importlib.import_module(_DOMAINS[name])

@@ -52,6 +52,7 @@ def _text(config: Config, address: str) -> str:
         "Data": _table(config.data),
         "Training": _table(config.training),
         "Measured": _table(config.metrics),
+        "Calibration": _table(config.calibration or {}),
         "Limits": text.limits,
     }
     licence = f"license: {json.dumps(config.license)}\n" if config.license else ""

@@ -34,6 +34,7 @@ class Config:
     data: Mapping[str, Any] = field(default_factory=dict)
     training: Mapping[str, Any] = field(default_factory=dict)
     metrics: Mapping[str, Any] = field(default_factory=dict)
+    calibration: Mapping[str, Any] | None = None
     checksums: Mapping[str, str] = field(default_factory=dict)
     schedule: list[list[float]] | None = field(default=None, repr=False)
     preprocessing: Mapping[str, Any] = field(default_factory=dict, repr=False)

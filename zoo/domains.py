@@ -9,6 +9,7 @@
 | `model`      | `MODEL`, the domain's subclass of `Model`                           |
 | `commands`   | `COMMANDS`, which the command line offers as `zoo DOMAIN COMMAND`,  |
 |              | and any `CONVERTERS`, which it offers as `zoo convert COMMAND`      |
+| `tasks`      | its stimuli and scores as the columns of an experiment's table      |
 | `evaluation` | `evaluate(models, data, ...) -> Report`                             |
 """
 

@@ -1,12 +1,14 @@
 """A loaded model. Every answer comes from its SavedModel; a domain's subclass converts the ends."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import copy
+import dataclasses
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from zoo import checks, files, folder, hub, seeds
+from zoo import checks, delays, files, folder, hub, seeds
 from zoo.betas import Schedule
 from zoo.config import Config
 from zoo.errors import ZooError
@@ -16,12 +18,18 @@ from zoo.rows import each, in_chunks, listed, raise_first, repeated
 from zoo.runtime import Arrays, Program, Signatures, import_tensorflow
 from zoo.trace import Trace
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# Traces to a run of `likelihoods`.
+TRACES = 256
+
 
 class Model:
     """A model of memory for one domain. Get one from `zoo.load` or `zoo.train`.
 
     `beta` or `bits` and the domain's options can be given to each call, or to `zoo.load` as
-    defaults. Without a `seed`, each call is a new subject.
+    defaults, and so can a calibrated model's `delay`. Without a `seed`, each call is a new subject.
     """
 
     options: ClassVar[Mapping[str, Option]]
@@ -43,11 +51,13 @@ class Model:
         self.config = config
         self._schedule = Schedule.of(config.beta_range, config.schedule)
         self._rate: tuple[float | None, float | None] = (config.beta, None)
+        beta, options = self._delayed(beta, bits, options)
         self._rate = self._choose_rate(beta, bits)
         self._cues = [name for name, option in self.options.items() if option.cue]
         self._defaults = {name: option.default for name, option in self.options.items()}
         self._defaults = self._settings(options)
-        self._path = None
+        self._path: Path | None = None
+        self._owner: Model | None = None
         if isinstance(source, Path):
             self._path = source.resolve()
             folder.verify(source, config)
@@ -64,6 +74,15 @@ class Model:
     @property
     def name(self) -> str:
         return self.config.name
+
+    @property
+    def beta(self) -> float:
+        """The β of a call that gives none."""
+        if self._rate[0] is None:
+            raise ZooError(
+                "This model was loaded with bits=, so each stimulus has its own β. Give beta."
+            )
+        return self._rate[0]
 
     @property
     def beta_range(self) -> tuple[float, float]:
@@ -88,7 +107,7 @@ class Model:
         *,
         beta: float | None = None,
         bits: float | None = None,
-        seed: int | None = None,
+        seed: int | Sequence[int] | np.ndarray | None = None,
         **options: Any,
     ) -> Recalls:
         """Recall each stimulus with its own subject. `recall(x, seed=r.seed)` replays a row."""
@@ -100,28 +119,14 @@ class Model:
         stimuli: Iterable[Any],
         betas: Iterable[float],
         *,
-        seed: int | None = None,
+        seed: int | Sequence[int] | np.ndarray | None = None,
         **options: Any,
     ) -> list[Recalls]:
         """Encode each stimulus at the first β, and recall that one trace as it ages to the rest."""
         self._schedule.require_forgetting("forget")
-        given = betas if checks.is_flat(betas) else []
-        steps = [checks.number("beta", beta, *self.beta_range) for beta in given]
-        if not steps or steps != sorted(steps):
-            raise ZooError(f"betas must be a list of values in rising order, not {betas!r}.")
         stimuli, settings = listed(stimuli), self._settings(options)
-        subjects = seeds.for_rows(seed, len(stimuli))
-        shown, rows = self._present(stimuli, subjects, steps[0], None, settings)
-        rows |= self._run("encode", rows)
-        results = []
-        for step, beta in enumerate(steps):
-            later = np.full(len(shown), beta)
-            rows = rows | self._run("forget", rows | {"new_beta": later}) | {"beta": later}
-            rows["bits"] = self._schedule.bits(rows["mean"], rows["scale"], later)
-            results.append(
-                self._answer("decode", shown, rows, settings, earlier_betas=steps[:step])
-            )
-        return results
+        shown, steps = self._ageing(stimuli, betas, seeds.for_rows(seed, len(stimuli)), settings)
+        return [self._answer("decode", shown, rows, settings, earlier_betas=b) for b, rows in steps]
 
     def guess_many(
         self, stimuli: Iterable[Any], *, seed: int | None = None, **options: Any
@@ -144,6 +149,7 @@ class Model:
         **cues: Any,
     ) -> Trace:
         """The trace that `recall` would decode under the same seed and cues, such as `context`."""
+        beta, cues = self._delayed(beta, bits, cues, self._cues)
         rate, settings = self._choose_rate(beta, bits), self._settings(cues, self._cues)
         _, rows = self._present([stimulus], seeds.one(seed), *rate, settings)
         trace = {name: value.tolist()[0] for name, value in self._run("encode", rows).items()}
@@ -172,21 +178,85 @@ class Model:
         That is log p(probe | trace), less the log of its mean over fixed draws from the prior.
         It is NaN for a probe that the model knows nothing of.
         """
-        row, inputs = (
-            self._open(trace, cues, self._cues)[0],
-            self._inputs(each(self._probe, probes)),
+        row = self._open(trace, cues, self._cues)[0]
+        return self._probed("recognize", row, self._inputs(each(self._probe, probes)))["evidence"]
+
+    def recognize_over_time(
+        self,
+        stimulus: Any,
+        probes: Iterable[Any],
+        betas: Iterable[float],
+        subjects: Sequence[int] | np.ndarray,
+        **cues: Any,
+    ) -> Iterator[tuple[np.ndarray, dict[str, Any], np.ndarray]]:
+        """At each β: the bits of each subject's trace, the cues, and evidence (subjects, probes).
+
+        `subjects` are seeds. The prior's draws are decoded once for them all.
+        """
+        settings, own = self._settings(cues, self._cues), seeds.for_rows(subjects, len(subjects))
+        inputs = self._inputs(each(self._probe, probes))
+        for _, rows in self._ageing([stimulus] * len(own), betas, own, settings)[1]:
+            row = {name: rows[name][:1] for name in ("z", "beta", *self.imagined, *self._cues)}
+            parts = np.split(rows["z"], range(TRACES, len(own), TRACES))
+            nats = np.hstack(
+                [
+                    self._probed("likelihoods", row | {"traces": z[None]}, inputs)["nats"][
+                        :, : len(z)
+                    ]
+                    for z in parts
+                ]
+            )
+            first = self._probed("recognize", row, inputs)["evidence"]
+            yield (
+                rows["bits"],
+                {name: settings[name] for name in self._cues},
+                (nats - nats[:, :1]).T + first,
+            )
+
+    def simulate(self, stimuli: Any, **design: Any) -> "DataFrame":
+        """Run stimuli × β × subjects, and return a tidy table.
+
+        Args:
+            stimuli: A list, a DataFrame, or a file of the domain's kinds or of CSV.
+            **design: `beta` or `delay` (one or a list), `subjects`, `seed`, `between`, `per_item`,
+                `criterion` and `probes` for recognition, `progress`, and the domain's options,
+                each one or a list. docs/experiments.md describes them.
+        """
+        from zoo.lab import simulation
+
+        return simulation.simulate(self, stimuli, **design)
+
+    def replay(self, row: Mapping[str, Any]) -> Recall:
+        """The recall in one row of a `simulate` table."""
+        from zoo.lab import simulation
+
+        return simulation.replay(self, row)
+
+    def check(self, stimuli: Iterable[Any], *, as_probes: bool = False) -> list[Any]:
+        """Stimuli as plain data, or an error that names the first that the model cannot take."""
+        if as_probes:
+            return each(self._probe, stimuli)
+        shown, rows = self._present(
+            list(stimuli), np.zeros(0), self.config.beta, None, self._defaults
         )
+        rows["seed"] = np.zeros(len(shown), np.int64)
+        self._checked(lambda part: {"error": self._call("encode", part)["error"]}, rows)
+        return shown
 
-        def run(part: Arrays) -> Arrays:
-            outputs = self._call("recognize", row | {k: v[None] for k, v in part.items()})
-            # A server pads the probes to the most in its batch.
-            count = len(next(iter(part.values())))
-            return {name: value[0, :count] for name, value in outputs.items()}
+    def settings(self, **options: Any) -> dict[str, Any]:
+        """The value of every option in a call that is given these."""
+        return self._settings(options)
 
-        outputs = in_chunks(run, inputs, self.probe_chunk)
-        unknown = self._unknown(outputs["error"])
-        raise_first(np.where(unknown, b"", outputs["error"]))
-        return np.where(unknown, np.nan, outputs["evidence"].astype(float))
+    def beta_for(self, delay: Any) -> float:
+        """A calibrated model's β for a delay such as "1 week"."""
+        return delays.beta_for(self.config.calibration, delay)
+
+    def with_calibration(self, calibration: Mapping[str, Any]) -> "Model":
+        """The same weights with a map from delay to β. `zoo.calibrate` makes one."""
+        calibrated = copy.copy(self)
+        calibrated.config = dataclasses.replace(self.config, calibration=calibration)
+        calibrated._owner = self  # A model that is not saved yet deletes its files when it goes.
+        return calibrated
 
     def imagine(
         self, count: int = 1, *, beta: float | None = None, seed: int | None = None, **options: Any
@@ -283,6 +353,61 @@ class Model:
     def _choose_rate(self, beta: Any, bits: Any) -> tuple[float | None, float | None]:
         return self._rate if beta is None and bits is None else self._schedule.check(beta, bits)
 
+    def _delayed(
+        self,
+        beta: Any,
+        bits: Any,
+        options: Mapping[str, Any],
+        allowed: Collection[str] | None = None,
+    ) -> tuple[Any, dict[str, Any]]:
+        """A `delay` among the options as its β, with the settings that it was calibrated at."""
+        rest = {name: value for name, value in options.items() if name != "delay"}
+        if options.get("delay") is None:
+            return beta, rest
+        if beta is not None or bits is not None:
+            raise ZooError("Give one of beta, bits and delay: each decides β.")
+        beta, fitted = self.beta_for(options["delay"]), (self.config.calibration or {})["settings"]
+        return beta, {k: v for k, v in fitted.items() if allowed is None or k in allowed} | rest
+
+    def _ageing(
+        self,
+        stimuli: list[Any],
+        betas: Iterable[float],
+        subjects: np.ndarray,
+        settings: Mapping[str, Any],
+    ) -> tuple[list[Any], Iterator[tuple[list[float], Arrays]]]:
+        """The plain stimuli and, at each β, the earlier ones and the rows of their traces."""
+        given = betas if checks.is_flat(betas) else []
+        steps = [checks.number("beta", beta, *self.beta_range) for beta in given]
+        if not steps or steps != sorted(steps):
+            raise ZooError(f"betas must be a list of values in rising order, not {betas!r}.")
+        shown, fresh = self._present(stimuli, subjects, steps[0], None, settings)
+
+        def aged() -> Iterator[tuple[list[float], Arrays]]:
+            rows = fresh | self._run("encode", fresh)
+            for step, beta in enumerate(steps):
+                if step:
+                    later = np.full(len(shown), beta)
+                    rows = rows | self._run("forget", rows | {"new_beta": later}) | {"beta": later}
+                    rows["bits"] = self._schedule.bits(rows["mean"], rows["scale"], later)
+                yield steps[:step], rows
+
+        return shown, aged()
+
+    def _probed(self, signature: str, row: Arrays, probes: Arrays) -> Arrays:
+        """Run one row against many probes. Its output is NaN for a probe that is unknown."""
+
+        def run(part: Arrays) -> Arrays:
+            outputs = self._call(signature, row | {k: v[None] for k, v in part.items()})
+            # A server pads the probes to the most in its batch.
+            count = len(next(iter(part.values())))
+            return {name: value[0, :count] for name, value in outputs.items()}
+
+        outputs = in_chunks(run, probes, self.probe_chunk)
+        unknown = self._unknown(errors := outputs.pop("error"))
+        raise_first(np.where(unknown, b"", errors))
+        return {name: np.where(unknown, np.nan, x.T.astype(float)).T for name, x in outputs.items()}
+
     def _settings(
         self, options: Mapping[str, Any], allowed: Collection[str] | None = None
     ) -> dict[str, Any]:
@@ -308,9 +433,11 @@ class Model:
         bits: Any,
         options: Mapping[str, Any],
     ) -> Recalls:
+        notes = {"delay": str(options["delay"])} if options.get("delay") is not None else {}
+        beta, options = self._delayed(beta, bits, options)
         (beta, bits), settings = self._choose_rate(beta, bits), self._settings(options)
         shown, rows = self._present(stimuli, subjects, beta, bits, settings)
-        return self._answer("serving_default", shown, rows, settings, bits_ceiling=bits)
+        return self._answer("serving_default", shown, rows, settings, bits_ceiling=bits, **notes)
 
     def _present(
         self,
@@ -356,6 +483,7 @@ class Model:
                 seed=int(seed[row]),
                 settings=settings | {"bits_ceiling": None} | notes,
             ),
+            {"shown": shown, "recalled": recalled, "beta": beta, "bits": bits, "seed": seed},
         )
 
     def _open(

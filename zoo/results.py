@@ -73,8 +73,14 @@ class Recall(Display):
 class Recalls(Sequence[Recall]):
     """A batch of results, each made from the batch's arrays when it is asked for."""
 
-    def __init__(self, rows: range, make: Callable[[int], Recall]) -> None:
-        self._rows, self._make = rows, make
+    def __init__(
+        self, rows: range, make: Callable[[int], Recall], columns: Mapping[str, Any]
+    ) -> None:
+        self._rows, self._make, self._columns = rows, make, columns
+
+    def column(self, name: str) -> Any:
+        """Every row's `bits`, `beta`, `seed`, `shown` or raw `recalled`, with no results made."""
+        return self._columns[name]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -85,7 +91,9 @@ class Recalls(Sequence[Recall]):
     def __getitem__(self, index: slice) -> "Recalls": ...
     def __getitem__(self, index: int | slice) -> "Recall | Recalls":
         if isinstance(index, slice):
-            return Recalls(self._rows[index], self._make)
+            return Recalls(
+                self._rows[index], self._make, {k: v[index] for k, v in self._columns.items()}
+            )
         return self._make(self._rows[index])
 
     def __eq__(self, other: object) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import tensorflow as tf
 from keras import ops
@@ -61,21 +62,29 @@ class Signatures:
         prior = noise.normal(key, self.vae.network.latents)
 
         def one_trace(row: Tensors) -> tuple[Tensor, Tensor]:
-            probes, error = self.graph.parse({name: row[name] for name in self.graph.stimulus})
-            z = tf.concat([row["z"][None], prior], axis=0)
-            cue = self.vae.cue(z, tf.fill([PRIOR_DRAWS + 1], row["beta"]))
-            given = {
-                name: tf.repeat(row[name][None], PRIOR_DRAWS + 1, 0) for name in self.graph.given
-            }
-            log_p = self.graph.log_likelihoods(probes, *cue, given)
+            log_p, error = self._likelihoods(row, tf.concat([row["z"][None], prior], axis=0))
             baseline = tf.reduce_logsumexp(log_p[:, 1:], axis=1) - math.log(PRIOR_DRAWS)
             return log_p[:, 0] - baseline, error
 
-        evidence, error = tf.map_fn(
-            one_trace, inputs, parallel_iterations=1, fn_output_signature=(tf.float32, tf.string)
+        return self._by_row(one_trace, inputs, "evidence")
+
+    def likelihoods(self, inputs: Tensors) -> Tensors:
+        return self._by_row(lambda row: self._likelihoods(row, row["traces"]), inputs, "nats")
+
+    def _likelihoods(self, row: Tensors, z: Tensor) -> tuple[Tensor, Tensor]:
+        """log p(probe | trace) for one row's probes, (probes, traces), and each probe's error."""
+        probes, error = self.graph.parse({name: row[name] for name in self.graph.stimulus})
+        count = tf.shape(z)[0]
+        given = {name: tf.repeat(row[name][None], count, 0) for name in self.graph.given}
+        cue = self.vae.cue(z, tf.fill([count], row["beta"]))
+        return self.graph.log_likelihoods(probes, *cue, given), error
+
+    def _by_row(self, method: Callable[[Tensors], Any], inputs: Tensors, name: str) -> Tensors:
+        values, error = tf.map_fn(
+            method, inputs, parallel_iterations=1, fn_output_signature=(tf.float32, tf.string)
         )
         of_trace = first_error(self._check(inputs), self.graph.check(inputs))
-        return {"evidence": evidence, "error": first_error(of_trace[:, None], error)}
+        return {name: values, "error": first_error(of_trace[:, None], error)}
 
     def _check(self, inputs: Tensors) -> Tensor:
         """Each row's error in whichever of the shared inputs are present."""
@@ -83,9 +92,11 @@ class Signatures:
         errors = [between(name, inputs[name], *self.vae.beta_range) for name in betas]
         if "seed" in inputs:
             errors.append(between("seed", inputs["seed"], 0, 2**SEED_BITS - 1))
-        if "z" in inputs:
-            finite = tf.reduce_all(tf.math.is_finite(inputs["z"]), axis=1)
-            errors.append(unless(finite, "z must be finite."))
+        for name in {"z", "traces"} & inputs.keys():
+            finite = tf.reduce_all(
+                tf.math.is_finite(inputs[name]), [*range(1, inputs[name].shape.rank)]
+            )
+            errors.append(unless(finite, f"{name} must be finite."))
         return first_error(*errors)
 
 
@@ -99,10 +110,12 @@ def export(vae: BetaVAE, graph: Graph, description: str, path: Path) -> None:
     signatures = Signatures(vae, graph)
     beta, seed = {"beta": column(tf.float32)}, {"seed": column(tf.int64)}
     trace = {"z": column(tf.float32, vae.network.latents), **beta}
+    traces = {"traces": column(tf.float32, None, vae.network.latents), **beta}
     probes = {name: column(spec.dtype, *spec.shape) for name, spec in graph.stimulus.items()}
     shown = {**graph.stimulus, **graph.cues, **beta, **seed}
     table = {
         "serving_default": (signatures.recall, {**shown, **graph.options}),
+        "likelihoods": (signatures.likelihoods, {**traces, **graph.given, **probes}),
         "describe": (describe, {"request": column(tf.string)}),
         "encode": (signatures.encode, shown),
         "decode": (signatures.decode, {**trace, **graph.given, **seed, **graph.options}),

@@ -18,30 +18,35 @@ def plain(name: str) -> str:
     return "_".join(name.lower().split())
 
 
+def header(top: list[str], wanted: Collection[str]) -> tuple[int, str, list[str]] | None:
+    """The line number, separator and names of the widest line that has a `wanted` column."""
+    found = [
+        (len(row), -number, delimiter, [cell.strip() for cell in row])
+        for number, line in enumerate(top, 1)
+        for delimiter in ",;\t|"
+        for row in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+        if any(plain(cell) in wanted for cell in row)
+    ]
+    return (-max(found)[1], *max(found)[2:]) if found else None
+
+
 def records(
     name: str, lines: Iterator[str], wanted: Collection[str]
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each filled row with its line number, under the first header that has a `wanted` column."""
+    """Each filled row with its line number, under the header that has a `wanted` column."""
     top = list(itertools.islice(lines, HEADER_WITHIN))
     try:
-        headers = [
-            (len(row), -number, delimiter, [cell.strip() for cell in row])
-            for number, line in enumerate(top, 1)
-            for delimiter in ",;\t|"
-            for row in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-            if any(plain(cell) in wanted for cell in row)
-        ]
-        if not headers:
+        if (found := header(top, wanted)) is None:
             raise ZooError(f"{name} needs a header with a column named {' or '.join(wanted)}.")
-        _, before, delimiter, names = max(headers)
+        before, delimiter, names = found
         named = [plain(cell) for cell in names if cell]
         if len(set(named)) < len(named):
             raise ZooError(f"{name} has two columns named {max(named, key=named.count)}.")
         rows = csv.reader(
-            itertools.chain(top[-before:], lines), delimiter=delimiter, skipinitialspace=True
+            itertools.chain(top[before:], lines), delimiter=delimiter, skipinitialspace=True
         )
         for row in rows:
-            cells, line = [cell.strip() for cell in row], rows.line_num - before
+            cells, line = [cell.strip() for cell in row], rows.line_num + before
             if any(cells[len(names) :]):
                 raise ZooError(
                     f"{name}, line {line} has more cells than the header. "

@@ -13,10 +13,9 @@ Bitboards: TypeAlias = tuple[int, ...]
 STATES = ".PNBRQKpnbrqk"
 SQUARES = 64
 
-_EXPAND = str.maketrans(
-    {"/": "", **{str(run): "\0" * run for run in range(1, 9)}}
-    | {letter: chr(code) for code, letter in enumerate(STATES) if code}
-)
+# For each byte of a piece field: the code that it stands for, and on how many squares.
+_CODES = np.array([max(STATES.find(chr(byte)), 0) for byte in range(256)], np.uint8)
+_WIDTHS = np.array([max(" 12345678".find(chr(byte)), 0) for byte in range(256)]) + (_CODES > 0)
 
 
 def to_fen(stimulus: Any) -> str:
@@ -48,7 +47,14 @@ def to_board(fen: str) -> chess.Board:
 
 def codes(fen: str) -> np.ndarray:
     """The (64,) codes of a sound FEN: each square's index into `STATES`."""
-    return np.frombuffer(fen.split(None, 1)[0].translate(_EXPAND).encode(), np.uint8)
+    return all_codes([fen])[0]
+
+
+def all_codes(fens: Sequence[str]) -> np.ndarray:
+    """The (positions, 64) codes of sound FENs."""
+    text = "".join([fen.split(None, 1)[0] for fen in fens]).encode()
+    letters = np.frombuffer(text, np.uint8)
+    return np.repeat(_CODES[letters], _WIDTHS[letters]).reshape(-1, SQUARES)
 
 
 def bitboards(board: chess.BaseBoard) -> Bitboards:

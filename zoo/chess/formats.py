@@ -6,7 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import chess
@@ -39,6 +39,7 @@ class Game(Generic[T]):
 
     fingerprint: str
     positions: list[T]
+    tags: Mapping[str, str] = field(default_factory=dict)
 
 
 def games(
@@ -61,7 +62,7 @@ def games(
             skipped[str(reason)] += 1
         else:
             found = True
-            yield game
+            yield game if listed else replace(game, tags=source.tags)
     if not found:
         name = os.fspath(data) if isinstance(data, str | os.PathLike) else "The data"
         raise ZooError(f"{name} holds no usable game or position. {describe(skipped)}".strip())

@@ -44,9 +44,16 @@ def marks(seen: np.ndarray, recalled: np.ndarray) -> np.ndarray:
     return np.where(seen == recalled, seen > 0, wrong)
 
 
+def counts(seen: np.ndarray, recalled: np.ndarray) -> dict[str, np.ndarray]:
+    """The fields of `Score` for one pair of boards' codes, or for rows of them."""
+    found = marks(seen, recalled).astype(np.uint8)
+    return {
+        "pieces": (seen > 0).sum(axis=-1),
+        **{mark.name.lower(): (found == int(mark)).sum(axis=-1) for mark in list(Mark)[1:]},
+        "squares": (seen == recalled).mean(axis=-1),
+    }
+
+
 def score(seen: np.ndarray, recalled: np.ndarray) -> Score:
     """The score of one recall, from the two boards' codes."""
-    counts = np.bincount(marks(seen, recalled), minlength=len(Mark)).tolist()
-    empty, correct, omitted, intruded, swapped = counts
-    pieces = correct + omitted + swapped
-    return Score(pieces, correct, omitted, intruded, swapped, (empty + correct) / len(seen))
+    return Score(**{name: value.item() for name, value in counts(seen, recalled).items()})

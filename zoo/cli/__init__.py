@@ -6,7 +6,7 @@ import sys
 import typer
 
 from zoo import domains
-from zoo.cli import making, remembering
+from zoo.cli import experimenting, making, remembering
 from zoo.errors import ZooError
 
 app = typer.Typer(
@@ -23,6 +23,10 @@ for _command in (
     remembering.decode,
     remembering.recognize,
     remembering.imagine,
+    experimenting.simulate,
+    experimenting.calibrate,
+    experimenting.reproduce,
+    experimenting.demo,
     making.train,
     making.finetune,
     making.evaluate,

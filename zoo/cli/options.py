@@ -19,6 +19,7 @@ Stimuli = Annotated[list[str], Argument(help="A stimulus, or files of them.")]
 TraceFile = Annotated[Path, Argument(metavar="TRACE", help="A file that `zoo encode` wrote.")]
 Beta = Annotated[float | None, Option(help="The price of information: more is an older memory.")]
 Bits = Annotated[float | None, Option(help="A ceiling on the bits kept, in place of --beta.")]
+Delay = Annotated[str | None, Option(help="For a calibrated model, such as '1 week'.")]
 Seed = Annotated[int | None, Option(help="The subject. Without it, each run is a new one.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Picture = Annotated[

@@ -18,6 +18,7 @@ def recall(
     stimuli: o.Stimuli,
     beta: o.Beta = None,
     bits: o.Bits = None,
+    delay: o.Delay = None,
     seed: o.Seed = None,
     certainty: o.Certainty = None,
     n: o.Count = None,
@@ -45,9 +46,12 @@ def recall(
         ply=ply,
     )
     memory, shown, single = load_with_stimuli(model, stimuli, chosen)
-    results = (
-        [memory.recall(shown[0], seed=seed)] if single else memory.recall_many(shown, seed=seed)
-    )
+    call: dict[str, Any] = {"seed": seed}
+    if delay is not None:
+        # In the call, so that the result names it, and the user's options win over its own.
+        call |= {k: v for k, v in chosen.items() if k in ("beta", "bits", *memory.options)}
+        call["delay"] = delay
+    results = [memory.recall(shown[0], **call)] if single else memory.recall_many(shown, **call)
     printing.results(results, single, json, output)
 
 
@@ -57,6 +61,7 @@ def encode(
     output: o.TraceOutput,
     beta: o.Beta = None,
     bits: o.Bits = None,
+    delay: o.Delay = None,
     seed: o.Seed = None,
     context: o.Context = None,
     skill: o.Skill = None,
@@ -69,7 +74,7 @@ def encode(
     memory, shown, _ = load_with_stimuli(
         model,
         stimulus,
-        o.given(settings, beta=beta, bits=bits, context=context, skill=skill, ply=ply),
+        o.given(settings, beta=beta, bits=bits, delay=delay, context=context, skill=skill, ply=ply),
     )
     if len(shown) != 1:
         raise ZooError(f"A trace is of one stimulus, and there are {len(shown):,} here.")

@@ -33,19 +33,13 @@ def evaluate(models: Sequence[SketchModel], data: Any, seed: int, *, per_label: 
     betas = reports.betas_within(model, BETAS)
     fidelity = _fidelity(model, test, betas, seed)
     tables = {"Chamfer distance from the stimulus, as a share of its size": fidelity}
-    judges = {
-        pair: Judge(*(rest[label][:JUDGE_DRAWINGS] for label in pair))
-        for pair in labels.PAIRS
-        if all(k in model.labels and k in test and len(rest[k]) >= LEAST_FOR_A_JUDGE for k in pair)
-    }
+    panel = judges(model, test, rest)
     pulls = [
-        row
-        for pair, judge in judges.items()
-        for row in _pull(model, pair, judge, test, betas, seed)
+        row for pair, judge in panel.items() for row in _pull(model, pair, judge, test, betas, seed)
     ]
     tables["The share of recalls judged to be the pair's first label"] = pulls
     targets: list[Target] = []
-    if (pair := labels.PAIRS[0]) in judges and len(betas) > 1:
+    if (pair := labels.PAIRS[0]) in panel and len(betas) > 1:
         both = [*test[pair[0]], *test[pair[1]]]
         nearness = _nearness(model, test, betas, seed)
         bars = [_bars("real drawings", [test[label] for label in pair])] + [
@@ -59,7 +53,7 @@ def evaluate(models: Sequence[SketchModel], data: Any, seed: int, *, per_label: 
             "Eyeglasses and dumbbells under both labels: a recall's distances": nearness,
             "The connecting line's share of the width, as or told each label": bars,
             "Two circles and a line, one trace as it ages: the share judged eyeglasses": _figure(
-                model, judges[pair], betas, seed
+                model, panel[pair], betas, seed
             ),
         }
         targets = _targets(fidelity, pulls, nearness, bars)
@@ -104,6 +98,15 @@ def held_out(model: SketchModel, data: Any, per_label: int, seed: int) -> tuple[
             "No drawing is left to test on: the model saw them all, or they are too long."
         )
     return test, rest
+
+
+def judges(model: SketchModel, test: Groups, rest: Groups) -> dict[tuple[str, str], Judge]:
+    """A judge for each pair that there are enough drawings of."""
+    return {
+        pair: Judge(*(rest[label][:JUDGE_DRAWINGS] for label in pair))
+        for pair in labels.PAIRS
+        if all(k in model.labels and k in test and len(rest[k]) >= LEAST_FOR_A_JUDGE for k in pair)
+    }
 
 
 def _answers(recalls: Iterable[Recall]) -> list[Drawing]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import os
 import re
 import struct
@@ -29,6 +30,14 @@ def read_drawings(path: files.PathLike, split: str | None = None) -> list[Drawin
     so its drawings take the file's name.
     """
     return list(_stream(path, split))
+
+
+def read_one(path: files.PathLike) -> Drawing:
+    """The only drawing in a file."""
+    first, *more = itertools.islice(_stream(path, None), 2)
+    if more:
+        raise ZooError(f"{path} holds several drawings. Read them with zoo.sketch.read_drawings.")
+    return first
 
 
 def drawings(data: Any) -> Iterator[Drawing]:

@@ -26,8 +26,12 @@ class Judge:
 
     def says_first(self, drawings: Sequence[Drawing]) -> np.ndarray:
         """Whether each drawing looks more like the first set."""
+        return self.lean(drawings) > 0
+
+    def lean(self, drawings: Sequence[Drawing]) -> np.ndarray:
+        """About 1 for a drawing like the first set, and -1 for one like the second."""
         distances = cdist(_features(drawings), self._known, "sqeuclidean")
-        return np.exp(-distances / self._width) @ self._weights > 0
+        return np.exp(-distances / self._width) @ self._weights
 
 
 def raster(drawing: Drawing, side: int, margin: int) -> np.ndarray:

@@ -107,22 +107,15 @@ class SketchModel(Model):
         return settings
 
     def _plain(self, stimulus: Any) -> Drawing:
-        if not isinstance(stimulus, str | os.PathLike):
-            return stimuli.drawing(stimulus)
-        first, *more = formats.read_drawings(stimulus)
-        if more:
-            raise ZooError(
-                f"{stimulus} holds {len(more) + 1:,} drawings. "
-                "Use recall_many(zoo.sketch.read_drawings(path))."
-            )
-        return first
+        named = isinstance(stimulus, str | os.PathLike)
+        return formats.read_one(stimulus) if named else stimuli.drawing(stimulus)
 
     def _inputs(self, shown: list[Any]) -> Arrays:
         points = rows.each(lambda drawing: drawing.prepared, shown)
         return {"points": np.fromiter(points, object), "length": np.fromiter(map(len, points), int)}
 
     def _call(self, signature: str, rows: Arrays) -> Arrays:
-        if signature in ("serving_default", "encode", "recognize"):
+        if signature in ("serving_default", "encode", "recognize", "likelihoods"):
             ragged = rows["points"]
             padded = np.zeros((ragged.size, max(map(len, ragged.flat), default=1), 3))
             for row, points in zip(padded, ragged.flat, strict=True):

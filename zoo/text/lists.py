@@ -26,11 +26,15 @@ _ROLES = (_WORDS_COLUMN, _LURE_COLUMN, _LIST_COLUMN)
 
 @dataclass(frozen=True)
 class WordList:
-    """A list to study, which can be passed as a stimulus. `columns` has its first row's cells."""
+    """A list to study, which can be passed as a stimulus.
+
+    `columns` has its first row's cells. `cells` has each word's other columns, as they were headed.
+    """
 
     words: tuple[str, ...]
     lure: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    cells: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         # In plain form, so that a list made by hand is scored as one from a file is.
@@ -84,7 +88,7 @@ def _table(lines: list[str], spreadsheet: bool) -> list[WordList] | None:
             names = [words.item(cell) for cell in row]
             studied, *labels = (any(map(role.fullmatch, names)) for role in _ROLES)
             if studied and (spreadsheet or any(labels)):
-                headers.append((names, dict(enumerate(rows[number + 1 :], number + 2))))
+                headers.append((row, dict(enumerate(rows[number + 1 :], number + 2))))
                 break
     if headers:
         return _under(*max(headers, key=lambda header: len(header[0])))
@@ -97,8 +101,10 @@ def _table(lines: list[str], spreadsheet: bool) -> list[WordList] | None:
     return None
 
 
-def _under(names: list[str], rows: dict[int, list[str]]) -> list[WordList]:
+def _under(header: list[str], rows: dict[int, list[str]]) -> list[WordList]:
     """The lists in a table's rows, which are given by line number."""
+    names = [words.item(cell) for cell in header]
+    spelled = {name: cell.strip() for name, cell in zip(names, header, strict=True) if name}
     studied, lures, labels = ([n for n in names if role.fullmatch(n)] for role in _ROLES)
     if len(studied) > 1 and sum(name[-1].isdigit() for name in set(studied)) < len(studied):
         raise ZooError(f"which column is to be studied: {' or '.join(studied)}?")
@@ -127,15 +133,18 @@ def _under(names: list[str], rows: dict[int, list[str]]) -> list[WordList]:
     for group in groups.values():
         _check_one_list(group, others=set(names) - {*studied, *lures, *labels})
         items: list[str] = []
+        beside = {}
         for line, record in group.items():
             cells = _entries(record[studied[0]]) if whole_cells else [record[n] for n in studied]
-            items += _items(cells, line)
+            items += (own := _items(cells, line))
+            others = {spelled[n]: record[n] for n in spelled if n not in (*studied, *lures)}
+            beside |= dict.fromkeys(own, others)
         named = {words.item(record[name]) for record in group.values() for name in lures[:1]} - {""}
         if not items or len(named) > 1:
             raise ZooError(
                 f"the list on line {min(group)} has {'two lures' if items else 'no words'}."
             )
-        found.append(WordList(tuple(items), min(named, default=None), group[min(group)]))
+        found.append(WordList(tuple(items), min(named, default=None), group[min(group)], beside))
     return found
 
 

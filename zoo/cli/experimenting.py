@@ -1,0 +1,155 @@
+"""The commands of the lab: simulate, calibrate, reproduce and demo."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import zoo
+from zoo import checks, folder
+from zoo.cli import options as o
+from zoo.cli import printing
+from zoo.errors import ZooError
+
+
+def simulate(
+    model: o.ModelName,
+    stimuli: Annotated[list[Path], Argument(help="The domain's files, or a CSV file.")],
+    output: Annotated[Path, Option("--output", "-o", help="The .csv file to write.")],
+    beta: Annotated[list[str] | None, Option(help="Ages, as 0.1,0.5 or repeated.")] = None,
+    delay: Annotated[list[str] | None, Option(help="Ages, for a calibrated model.")] = None,
+    subjects: Annotated[int, Option(help="Recalls of each stimulus at each age.")] = 1,
+    between: Annotated[bool, Option("--between", help="New subjects at each age.")] = False,
+    per_item: Annotated[bool, Option("--per-item", help="A row for each word or piece.")] = False,
+    probes: Annotated[list[str] | None, Option(help="Foils for recognition, or a file.")] = None,
+    criterion: Annotated[float | None, Option(help="Test recognition: old above this.")] = None,
+    seed: o.Seed = None,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    context: Annotated[list[str] | None, Option(help="Sketch: a label. May be repeated.")] = None,
+    temperature: o.Temperature = None,
+    skill: o.Skill = None,
+    ply: o.Ply = None,
+    settings: o.Settings = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a file at --output.")] = False,
+) -> None:
+    """Run stimuli × β × subjects, and write a tidy table."""
+    from zoo.lab import simulation
+
+    checks.choice("The extension of --output", output.suffix.lower(), [".csv"])
+    o.protect(output, [*stimuli, *(probes or ())])
+    # A table may be the only copy of what people did, so only one of ours is replaced unasked.
+    if output.exists() and not overwrite and not _is_simulated(output):
+        raise ZooError(f"{output} exists, and is not a simulation. Pass --overwrite to replace it.")
+    try:
+        betas = beta and [float(value) for given in beta for value in given.split(",")]
+    except ValueError as error:
+        raise ZooError(
+            f"--beta takes numbers such as 0.1,0.5, not {' '.join(beta or ())}."
+        ) from error
+    memory = zoo.load(model, skill=skill)
+    chosen = o.given(
+        settings,
+        beta=betas,
+        delay=delay and [value for given in delay for value in given.split(",")],
+        probes=probes and memory.read_probes(probes),
+        criterion=criterion,
+        certainty=certainty,
+        n=n,
+        sample=sample,
+        context=context and [None if label.lower() == "none" else label for label in context],
+        temperature=temperature,
+        ply=ply,
+    )
+    design: dict[str, Any] = {
+        "subjects": subjects,
+        "seed": seed,
+        "between": between,
+        "per_item": per_item,
+    }
+    table = memory.simulate(stimuli, **design | chosen)
+    simulation.write_csv(table, output)
+    print(f"Wrote {len(table):,} rows to {output}")
+
+
+def calibrate(
+    model: o.ModelName,
+    observed: Annotated[Path, Argument(help="A CSV file of what people recalled.")],
+    stimuli: Annotated[Path | None, Option(help="The stimuli, if the table lacks them.")] = None,
+    by: Annotated[list[str] | None, Option(help="A column to fit by. May be repeated.")] = None,
+    measure: Annotated[str | None, Option(help="The score to match.")] = None,
+    save: Annotated[Path | None, Option(help="A folder for the model with its delay map.")] = None,
+    seed: Annotated[int, Option(help="Fixes the subjects and the resampling.")] = 0,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    context: o.Context = None,
+    temperature: o.Temperature = None,
+    skill: o.Skill = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Save the plot, or .json.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model at --save.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Fit β and bits to people's recall, by condition, delay or participant."""
+    if save:
+        folder.check_target(save, overwrite)
+    chosen = o.given(
+        certainty=certainty, n=n, sample=sample, context=context, temperature=temperature
+    )
+    fit = zoo.calibrate(
+        zoo.load(model, skill=skill),
+        observed,
+        stimuli=stimuli,
+        by=by,
+        measure=measure,
+        seed=seed,
+        **chosen,
+    )
+    printing.results([fit], True, json, output)
+    if save:
+        fit.model.save(save, overwrite=overwrite)
+
+
+def reproduce(
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the report.")],
+    games: Annotated[Path | None, Option(help="Real games, as PGN.")] = None,
+    drawings: Annotated[Path | None, Option(help="Quick, Draw! files of the nine labels.")] = None,
+    seed: Annotated[int, Option(help="Fixes the subjects and generated stimuli.")] = 0,
+    subjects: Annotated[int, Option(help="Recalls of each word list.")] = 100,
+    chess_run: Annotated[
+        list[Path] | None, Option(help="A folder of retrained chess models.")
+    ] = None,
+) -> None:
+    """Remake the paper's model panels, with their tables and a report."""
+    from zoo import experiments
+
+    print(
+        experiments.reproduce(
+            output,
+            games=games,
+            drawings=drawings,
+            seed=seed,
+            subjects=subjects,
+            chess_runs=chess_run or (),
+        )
+    )
+
+
+def demo(
+    port: Annotated[int, Option(help="By default, any free one.", min=0, max=65535)] = 0,
+    browser: Annotated[bool, Option(help="Open the page.")] = True,
+) -> None:
+    """Watch a memory fade, in a page on this machine."""
+    try:
+        from zoo.demo import server
+    except ModuleNotFoundError as error:
+        raise ZooError('The demo needs Flask. From a clone: pip install ".[demo]"') from error
+    server.serve(port, browser)
+
+
+def _is_simulated(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.readline(100_000).rstrip().endswith(b",stimulus,model,weights")

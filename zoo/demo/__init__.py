@@ -1,0 +1,1 @@
+"""`zoo demo`: a page on this machine, in which one trace fades under a slider."""

@@ -1,0 +1,92 @@
+"""The demo's pages and its one call, which ages a trace through every position of the slider."""
+
+import functools
+import logging
+import threading
+import webbrowser
+from typing import Any
+
+import chess.svg
+import flask
+import numpy as np
+from werkzeug.serving import BaseWSGIServer, make_server
+
+import zoo
+from zoo import checks, domains
+from zoo.lab.stimuli import Row
+
+STEPS = 25
+
+
+def create() -> flask.Flask:
+    app = flask.Flask(__name__)
+    # The host check keeps another site from reaching this one by renaming itself to loopback.
+    app.config |= {"TRUSTED_HOSTS": ["127.0.0.1", "localhost"], "MAX_CONTENT_LENGTH": 1_000_000}
+    loading, load = threading.Lock(), functools.cache(zoo.load)
+    shipped = zoo.available()
+
+    @app.get("/")
+    def page() -> flask.Response:
+        reply = app.send_static_file("index.html")
+        reply.headers["Content-Security-Policy"] = "default-src 'self'; img-src 'self' data:"
+        return reply
+
+    @app.get("/choices")
+    def choices() -> dict[str, Any]:
+        return {
+            "skills": {m.name: m.variant["skill"] for m in shipped if m.domain == "chess"},
+            "labels": zoo.catalog.locate("sketch", {})[1].preprocessing["labels"],
+            "pieces": {
+                letter: chess.svg.piece(chess.Piece.from_symbol(letter))
+                for letter in "KQRBNPkqrbnp"
+            },
+            "figure": zoo.sketch.two_circles().tolist(),
+        }
+
+    @app.post("/fade/<name>")
+    def fade(name: str) -> list[dict[str, Any]]:
+        checks.choice("The model", name, [model.name for model in shipped])
+        asked = flask.request.get_json()
+        if not isinstance(asked, dict):
+            raise zoo.ZooError("A request is an object with a stimulus and a seed.")
+        with loading:
+            model = load(name)
+        stimulus = asked.get("stimulus")
+        # A sketch model would take a string for a file's name.
+        if isinstance(stimulus, str) == (model.config.domain == "sketch"):
+            raise zoo.ZooError("A stimulus is a FEN, some words, or a list of strokes.")
+        betas = np.clip(
+            [float(f"{b:.3g}") for b in np.geomspace(*model.beta_range, STEPS)], *model.beta_range
+        )
+        options = {key: asked[key] for key in model.options if key in asked}
+        steps = model.recall_over_time([stimulus], betas, seed=asked.get("seed"), **options)
+        return [_step(model, result) for [result] in steps]
+
+    @app.errorhandler(zoo.ZooError)
+    def refuse(error: Exception) -> tuple[dict[str, str], int]:
+        return {"error": str(error)}, 400
+
+    return app
+
+
+def start(port: int) -> BaseWSGIServer:
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    return make_server("127.0.0.1", port, create(), threaded=True)
+
+
+def serve(port: int, browser: bool) -> None:
+    """Run until Ctrl-C."""
+    server = start(port)
+    address = f"http://127.0.0.1:{server.port}"
+    print(f"The demo is at {address}. Press Ctrl-C to stop it.", flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.serve_forever()
+
+
+def _step(model: zoo.Model, result: zoo.Recall) -> dict[str, Any]:
+    step = result.to_dict() | {"summary": str(result.score)}
+    if model.config.domain == "chess":
+        items = domains.part("chess", "tasks").items(model, result, Row(None))
+        step["marks"] = {item["square"]: item["outcome"] for item in items}
+    return step

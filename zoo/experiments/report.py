@@ -1,0 +1,96 @@
+"""`zoo reproduce`: each panel's figure and table, and one page that sets them beside the paper."""
+
+import base64
+import itertools
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+import zoo
+from zoo import checks, files, seeds
+from zoo.experiments import context, expertise, false_memory
+from zoo.lab.simulation import write_csv
+
+CLAIMS = "claims.csv"
+
+logger = logging.getLogger("zoo")
+
+
+def reproduce(
+    output: files.PathLike,
+    *,
+    games: Any = None,
+    drawings: Any = None,
+    seed: int = 0,
+    subjects: int = 100,
+    chess_runs: Sequence[Path] = (),
+) -> Path:
+    """Write the figures, their CSV files and report.html into a folder, and return the report.
+
+    Args:
+        output: A new folder, or one that this wrote before.
+        games: Real games. Without them the chess panels are illustrations.
+        drawings: Quick, Draw! files of the nine labels. Without them the sketch panels are too.
+        seed: Fixes the subjects, the synthetic model and any generated stimuli.
+        subjects: Recalls of each word list.
+        chess_runs: Folders of the chess models trained under other seeds, for Fig 1C's spread.
+    """
+    folder, seed = Path(output).expanduser(), int(seeds.one(seed)[0])
+    checks.whole("subjects", subjects, 2, 10_000)
+    if folder.exists() and any(folder.iterdir()) and not (folder / CLAIMS).exists():
+        raise zoo.ZooError(f"{folder} holds other files. Choose a new folder.")
+    for path in (games, drawings):
+        if isinstance(path, str | Path) and not Path(path).expanduser().exists():
+            raise zoo.ZooError(f"There is no file or folder {path}.")
+
+    panels = []
+    for panel in itertools.chain(
+        expertise.make(games, seed, chess_runs),
+        context.make(drawings, seed),
+        false_memory.make(seed, subjects),
+    ):
+        logger.info("Made Fig %s.", panel.name)
+        panels.append(panel)
+    panels.sort(key=lambda panel: panel.name)
+    verdicts = [
+        {
+            "panel": p.name,
+            "claim": c.claim,
+            "test": c.test,
+            "result": c.result,
+            "verdict": p.verdict(c),
+        }
+        for p in panels
+        for c in p.claims
+    ]
+    write_csv(pd.DataFrame(verdicts), folder / CLAIMS)
+    pictures = {}
+    for panel in panels:
+        if panel.illustration:
+            panel.figure.text(
+                0.99, 0.99, "illustration", ha="right", va="top", size=8, color="#D55E00"
+            )
+        picture = folder / f"fig{panel.name}.png"
+        panel.figure.savefig(picture, dpi=130)
+        pictures[panel.name] = base64.b64encode(picture.read_bytes()).decode()
+        write_csv(panel.table, picture.with_suffix(".csv"))
+
+    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    page = jinja2.Template(template, autoescape=True).render(
+        panels=panels,
+        pictures=pictures,
+        seed=seed,
+        version=zoo.__version__,
+        weights={m.name: zoo.catalog.locate(m.name, {})[1].weights for m in zoo.available()},
+        differences={
+            "Chess (Fig 1)": expertise.DIFFERENCES,
+            "Word lists (Figs 2 and 5)": false_memory.DIFFERENCES,
+            "Drawings (Figs 3 and 4)": context.DIFFERENCES,
+        },
+    )
+    (folder / "report.html").write_text(page, encoding="utf-8")
+    return folder / "report.html"

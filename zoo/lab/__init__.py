@@ -1,0 +1,43 @@
+"""Simulated experiments as tables, and fitting β to what people recalled."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from zoo import catalog, files
+from zoo.model import Model
+
+if TYPE_CHECKING:
+    from zoo.lab.calibration import Calibration
+
+
+def calibrate(
+    model: Model | files.PathLike,
+    observed: Any,
+    *,
+    stimuli: Any = None,
+    by: str | Sequence[str] | None = None,
+    measure: str | None = None,
+    seed: int | None = 0,
+    resamples: int = 1000,
+    progress: bool = True,
+    **options: Any,
+) -> "Calibration":
+    """Find the β at which a model recalls as well as people did.
+
+    Args:
+        model: A model, or anything that `load` takes.
+        observed: A CSV file or DataFrame, with the columns that docs/experiments.md lists.
+        stimuli: The stimuli, as for `simulate`, if the table does not hold them.
+        by: The columns whose groups are fitted apart. By default, condition and delay.
+        measure: The score to match, if the table has several.
+        seed: Fixes the simulated subjects and the resampling.
+        resamples: How many resamplings the intervals come from.
+        progress: Whether to show a progress bar.
+        **options: The domain's options, such as `certainty`. A calibrated model keeps them.
+    """
+    from zoo.lab import calibration
+
+    model = model if isinstance(model, Model) else catalog.load(model)
+    return calibration.calibrate(
+        model, observed, stimuli, by, measure, seed, resamples, progress, options
+    )

@@ -1,0 +1,178 @@
+"""`zoo.calibrate`: β and bits for each group of observations, and a map from delay to β."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from rich.text import Text
+from scipy.optimize import isotonic_regression
+
+from zoo import checks, delays, seeds
+from zoo.display import Display
+from zoo.errors import ZooError
+from zoo.lab import curves, design, observations
+from zoo.model import Model
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NAMED_IN_A_PLOT = 10
+
+
+@dataclass(frozen=True, repr=False)
+class Calibration(Display):
+    """`table` has a row for each group. `expected` has the model's mean for each, at `betas`."""
+
+    table: pd.DataFrame
+    by: list[str]
+    measure: str
+    provenance: Mapping[str, Any]
+    betas: np.ndarray
+    expected: np.ndarray
+    fitted_to: Model = field(repr=False)
+
+    @property
+    def model(self) -> Model:
+        """The model with a map from delay to β, which `save` keeps."""
+        if self.by != ["delay"] or len(self.table) < 2:
+            raise ZooError(
+                'A map from delay to β needs two or more delays, fitted by="delay" alone.'
+            )
+        for row in self.table[self.table["beta"].isna()].itertuples():
+            raise ZooError(f"No β fits the delay {row.delay!r}: people did {row.note}.")
+        rising = isotonic_regression(np.log(self.table["beta"]), weights=self.table["rows"]).x
+        betas = np.clip(
+            [float(f"{beta:.4g}") for beta in np.exp(rising)], *self.fitted_to.beta_range
+        )
+        return self.fitted_to.with_calibration(
+            {
+                "delays": [str(delay) for delay in self.table["delay"]],
+                "seconds": [delays.seconds(delay) for delay in self.table["delay"]],
+                "betas": betas.tolist(),
+                "measure": self.measure,
+                "settings": self.provenance["settings"],
+            }
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        groups = json.loads(self.table.to_json(orient="records", default_handler=str))
+        return {**self.provenance, "measure": self.measure, "by": self.by, "groups": groups}
+
+    def __rich__(self) -> Text:
+        def spread(name: str) -> pd.Series:
+            ends = self.table[[name, f"{name}_low", f"{name}_high"]]
+            return ends.apply(
+                lambda x: "{:.3g} ({:.3g} to {:.3g})".format(*x).replace("nan", "?"), axis=1
+            )
+
+        shown = self.table[[*self.by, "participants", "rows"]].assign(
+            **{self.measure: spread("observed"), "β": spread("beta"), "bits": spread("bits")},
+            note=self.table["note"],
+        )
+        return Text(f"{shown.to_string(index=False)}\n{self._footer()}")
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def figure(self) -> "Figure":
+        from matplotlib.figure import Figure
+
+        picture = Figure((6.8, 4.4), layout="constrained")
+        axes = picture.subplots()
+        for number, (row, curve) in enumerate(
+            zip(self.table.to_dict("records"), self.expected, strict=True)
+        ):
+            axes.plot(self.betas, curve, color="#999999", linewidth=1, label="model" * (not number))
+            fits = not np.isnan(row["beta"])
+            beta = row["beta"] if fits else self.betas[-row["note"].startswith("worse")]
+            style: dict[str, Any] = {"color": "#0072B2" if fits else "#D55E00"}
+            axes.plot([row["beta_low"], row["beta_high"]], [row["observed"]] * 2, **style)
+            axes.plot([beta] * 2, [row["observed_low"], row["observed_high"]], **style)
+            axes.plot(
+                beta,
+                row["observed"],
+                "o" if fits else "X",
+                label="observed" if fits else "out of the model's reach",
+                **style,
+            )
+            if len(self.table) <= NAMED_IN_A_PLOT:
+                name = ", ".join(str(row[column]) for column in self.by)
+                axes.annotate(
+                    name,
+                    (beta, row["observed"]),
+                    (6, 6),
+                    textcoords="offset points",
+                    size=9,
+                    parse_math=False,
+                )
+        axes.set(xscale="log", xlabel="β", ylabel=self.measure)
+        axes.spines[["top", "right"]].set_visible(False)
+        handles, names = axes.get_legend_handles_labels()
+        distinct = dict(zip(names, handles, strict=True))
+        axes.legend(distinct.values(), distinct.keys(), frameon=False)
+        picture.supxlabel(self._footer(), size=8, wrap=True)
+        return picture
+
+    def _footer(self) -> str:
+        return "{model}, seed {seed}. 95% intervals, resampling participants and items.".format(
+            **self.provenance
+        )
+
+
+def calibrate(
+    model: Model,
+    observed: Any,
+    stimuli: Any,
+    by: str | Sequence[str] | None,
+    measure: str | None,
+    seed: int | None,
+    resamples: int,
+    progress: bool,
+    options: dict[str, Any],
+) -> Calibration:
+    if model.config.schedule is None:
+        raise ZooError(f"{model.name} has one β alone, so there is nothing to fit.")
+    if any(map(checks.is_flat, options.values())):
+        raise ZooError("Calibrate at one value of each option.")
+    settings = model.settings(**options)
+    seen = observations.read(
+        model, observed, stimuli, None if by is None else design.levels(by), measure
+    )
+    columns, seed = list(seen.groups), int(seeds.one(seed)[0])
+    groups = (
+        list(seen.groups.groupby(columns, sort=False).indices.values())
+        if columns
+        else [np.arange(len(seen.values))]
+    )
+    groups.sort(
+        key=lambda rows: (
+            delays.seconds(seen.groups["delay"][rows[0]]) if "delay" in columns else 0,
+            rows[0],
+        )
+    )
+    simulated = curves.Curves.of(
+        model, seen, max(map(len, groups)), seed=seed, progress=progress, **settings
+    )
+    rng, resamples = np.random.default_rng(seed), checks.whole("resamples", resamples, 100, 100_000)
+    fits = [curves.fit(simulated, seen, rows, resamples, rng) for rows in groups]
+    table = pd.DataFrame(
+        [{**seen.groups.iloc[rows[0]], **fit} for rows, (fit, _) in zip(groups, fits, strict=True)]
+    )
+    provenance = {
+        "model": model.name,
+        "weights": model.config.weights,
+        "seed": seed,
+        "settings": settings,
+    }
+    return Calibration(
+        table,
+        columns,
+        seen.measure,
+        provenance,
+        simulated.betas,
+        np.array([curve for _, curve in fits]),
+        model,
+    )

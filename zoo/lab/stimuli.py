@@ -1,0 +1,83 @@
+"""An experiment's stimuli, each with the user's own ids and conditions."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from zoo import files, rows, tables
+from zoo.errors import ZooError
+
+
+@dataclass(frozen=True)
+class Row:
+    """`where` names it in an error. `items` has any columns of its own for each of its words."""
+
+    stimulus: Any
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    where: str = ""
+    items: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def get(self, name: str) -> Any:
+        """A cell by its column's plain name, or None if it is empty."""
+        return cell(self.columns, name)
+
+
+def cell(record: Mapping[str, Any], *names: str) -> Any:
+    """The first filled cell in the columns with these plain names, or None."""
+    found = {tables.plain(str(column)): value for column, value in record.items()}
+    return next((found[name] for name in names if not blank(found.get(name))), None)
+
+
+def blank(value: Any) -> bool:
+    scalar = not hasattr(value, "__len__") or isinstance(value, str)
+    return scalar and str(value).strip() in ("", "None", "NA", "N/A", "<NA>", "nan", "NaN", "NaT")
+
+
+def read(tasks: Any, source: Any, **options: Any) -> list[Row]:
+    """From a file, a DataFrame with a stimulus to a row, or a list of stimuli or of paths."""
+    if isinstance(source, str | os.PathLike):
+        return list(tasks.read(source, **options))
+    if hasattr(source, "iterrows"):
+        return [from_record(tasks, record, where) for where, record in records(source, ())]
+    found: list[Row] = []
+    for item in rows.listed(source):
+        found += tasks.read(item, **options) if isinstance(item, os.PathLike) else [tasks.row(item)]
+    return found
+
+
+def records(table: Any, wanted: tuple[str, ...]) -> list[tuple[str, dict[str, Any]]]:
+    """A CSV file's or DataFrame's rows, each with its place. A header has a `wanted` column."""
+    if isinstance(table, str | os.PathLike):
+        return [
+            (f"{name}, line {line}", record)
+            for name, lines in files.texts(table, tables.SUFFIXES)
+            for line, record in tables.records(name, lines, wanted)
+        ]
+    if hasattr(table, "iterrows"):
+        table = (table.reset_index() if any(table.index.names) else table).to_dict("records")
+    listed = rows.listed(table)
+    if not all(isinstance(record, Mapping) for record in listed):
+        raise ZooError("A table is a CSV file, a DataFrame, or a list of dictionaries.")
+    return [(f"Row {number} (counting from 0)", dict(r)) for number, r in enumerate(listed)]
+
+
+def from_record(tasks: Any, record: Mapping[str, Any], where: str, folder: Path = Path()) -> Row:
+    """The stimulus in a table's row. A file that it names is looked for in `folder`."""
+    names = [name for name in record if tables.plain(str(name)) in tasks.COLUMNS]
+    names.sort(key=lambda name: tasks.COLUMNS.index(tables.plain(name)))
+    if not names or blank(record[names[0]]):
+        raise ZooError(f"{where} has no stimulus in a column named {' or '.join(tasks.COLUMNS)}.")
+    try:
+        stimulus = tasks.from_cell(record[names[0]], folder)
+    except ZooError as error:
+        raise ZooError(f"{where}: {error}") from error
+    # A file's name is an id too.
+    kept = {k: v for k, v in record.items() if k != names[0] or tables.plain(k) == "file"}
+    return Row(stimulus, kept, where)
+
+
+def from_csv(tasks: Any, path: files.PathLike) -> list[Row]:
+    folder = Path(path).expanduser().parent
+    return [from_record(tasks, r, where, folder) for where, r in records(path, tasks.COLUMNS)]
