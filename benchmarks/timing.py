@@ -1,90 +1,93 @@
 """Clocks that the benchmarks share."""
 
+import dataclasses
 import os
+import re
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import keras
-import numpy as np
-import tensorflow as tf
 
 import zoo
+from zoo import runtime
 from zoo.cli import printing
 
 
 def seconds(call: Callable[[], Any], budget: float = 1.0) -> float:
-    """The median time of a warm call, over as many as fit in the budget."""
-    call()
+    """The median time of a warm call, over as many as fit in the budget. With none, of one call."""
+    if budget:
+        call()
     times: list[float] = []
-    while sum(times) < budget:
+    while not times or sum(times) < budget:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 
 
-def beside_peer(
-    calls: dict[str, Any], model: zoo.Model, stimuli: list[Any]
-) -> list[dict[str, Any]]:
-    """Time `calls`, the first of which is the peer, and the calls that every model has."""
-    trace = model.encode(stimuli[0])
-    calls = calls | {
-        "recall_many, reading each answer": lambda: [r.answer for r in model.recall_many(stimuli)],
-        "recall_many, bits=70": partial(model.recall_many, stimuli, bits=70),
-        "recognize": partial(model.recognize, trace, stimuli),
-    }
-    if len(stimuli) == 1:
-        calls |= {
-            "recall": partial(model.recall, stimuli[0]),
-            "encode": partial(model.encode, stimuli[0]),
-            "forget": partial(trace.forget, 1.0),
-            "decode": partial(model.decode, trace),
-        }
-    times = {name: seconds(call) for name, call in calls.items()}
-    peer = next(iter(times.values()))
-    return [
-        {"stimuli": len(stimuli), "call": name, "ms": 1e3 * s, "× the peer's speed": peer / s}
-        for name, s in times.items()
-    ]
+def with_peak(call: Callable[[], float]) -> tuple[float, int]:
+    """A call's result, and the megabytes that it added to this process at its peak. Linux only."""
+    Path("/proc/self/clear_refs").write_text("5")
+    before, result = _peak("self"), call()
+    return result, _peak("self") - before
 
 
-def print_cold(model: str, stimulus: list[str], file: Path, repeats: int = 5) -> None:
-    """Print the median time of `zoo recall` in a new process, beside importing TensorFlow."""
-    commands = {
-        "import tensorflow": ["-c", "import tensorflow"],
-        "zoo recall, one stimulus": ["-m", "zoo", "recall", model, *stimulus],
-        "zoo recall --json, a file": ["-m", "zoo", "recall", model, str(file), "--json"],
-    }
+def command(arguments: list[str]) -> tuple[float, int]:
+    """The seconds and peak megabytes of a new Python process."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("TF_")}
-    times: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(repeats):
-        for name, arguments in commands.items():
-            start = time.perf_counter()
-            subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=env)
-            times[name].append(time.perf_counter() - start)
-    medians = {name: statistics.median(values) for name, values in times.items()}
-    floor = medians["import tensorflow"]
-    rows = [{"command": name, "s": s, "× the import": s / floor} for name, s in medians.items()]
-    printing.table("Cold commands", rows)
+    start, peak = time.perf_counter(), 0
+    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, *arguments], env=env, **quiet) as process:
+        while process.poll() is None:
+            peak = max(peak, _peak(str(process.pid)))
+            time.sleep(0.01)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments)
+    return time.perf_counter() - start, peak
 
 
-def bare(model: zoo.Model, **columns: Sequence[Any]) -> Callable[[], Any]:
-    """A call of the model's `serving_default`, as a client without this package would make it."""
-    program = tf.saved_model.load(str(model.path / "1"))
-    specs = program.signatures["serving_default"].structured_input_signature[1]
-    rows = len(next(iter(columns.values())))
-    values = {"beta": [model.config.beta] * rows, "seed": np.arange(rows), **columns}
-    inputs = {
-        k: tf.constant(values[k], s.dtype) if k in values else tf.zeros(rows, s.dtype)
-        for k, s in specs.items()
-    }
-    return lambda: program.signatures["serving_default"](**inputs)
+def _peak(process: str) -> int:
+    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process}/status").read_text())
+    return int(found[1]) // 1000 if found else 0
+
+
+def fresh(stimuli: list[Any]) -> list[Any]:
+    """The stimuli without whatever they have cached."""
+    return [dataclasses.replace(x) if isinstance(x, zoo.sketch.Drawing) else x for x in stimuli]
+
+
+class Bare:
+    """A model's signatures on ready tensors, in its own chunks, two at a time, as it runs them."""
+
+    def __init__(self, model: zoo.Model, stimuli: list[Any]) -> None:
+        self.program, self.chunks = runtime.Program(model.path / "1"), list[Any]()
+        type(model)(self._Recorder(self), model.config).recall_many(stimuli, seed=0)
+        for chunk in self.chunks if len(stimuli) <= 10_000 else ():
+            chunk |= self.program("encode", chunk) | {"new_beta": chunk["beta"] * 2}
+
+    def __call__(self, signature: str) -> None:
+        run = partial(self.program, signature)
+        if len(self.chunks) == 1:
+            run(self.chunks[0])
+            return
+        with ThreadPoolExecutor(2) as pool:
+            for _ in pool.map(run, self.chunks):
+                pass
+
+    class _Recorder:
+        def __init__(self, bare: "Bare") -> None:
+            self.bare, self.latents = bare, bare.program.latents
+
+        def __call__(self, signature: str, inputs: Any) -> Any:
+            self.bare.chunks.append(dict(inputs))
+            return self.bare.program(signature, inputs)
 
 
 def print_replays(model: zoo.Model, stimuli: list[Any]) -> None:

@@ -46,6 +46,7 @@ def publish(
 @app.command()
 def refresh() -> None:
     """Export the shipped weights again with today's code."""
+    zoo.runtime.import_tensorflow()
     from zoo import exporting
 
     for path in catalog.shipped():

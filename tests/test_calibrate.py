@@ -9,6 +9,7 @@ from cases import CASES, SICILIAN
 
 import zoo
 from zoo import delays
+from zoo.lab import curves, observations
 
 BOARDS = CASES["chess"].stimuli
 DELAYS = {0.3: "immediate", 0.7: "1 day", 1.2: "2 weeks"}
@@ -110,8 +111,6 @@ def test_data_beyond_the_model_get_no_beta(shipped):
 
 @pytest.mark.parametrize("domain", ["text", "sketch"])
 def test_the_other_domains(domain, shipped, monkeypatch):
-    from zoo.lab import curves
-
     monkeypatch.setattr(curves, "LEAST_RECALLS", 48)
     beta = {"text": 0.17, "sketch": 0.03}[domain]
     table = shipped(domain).simulate(CASES[domain].stimuli, beta=beta, subjects=8, seed=1)
@@ -125,6 +124,10 @@ def test_the_other_domains(domain, shipped, monkeypatch):
         ({"share": 62}, "from 0 to 1, or have a % sign"),
         ({"share": 0.6, "delay": 7}, "needs its unit"),
         ({"share": 0.6, "delay": "5 m"}, "needs its unit"),
+        ({"correct": 62}, "a count from 0 to 30"),
+        ({"correct": "80%"}, "a count from"),
+        ({"participant": "Mean", "share": 0.6}, "looks like a summary"),
+        ({"item": 0, "recalled": "NA"}, "recall is missing"),
         ({"score": 0.6}, "needs a column of share"),
         ({"share": 0.6, "id": 1}, "stimuli need a column 'id'"),
     ],
@@ -137,3 +140,30 @@ def test_bad_observations(shipped, row, message):
 def test_delays():
     same = ["36 h", "1.5 Days", "1 day 12 hours", "2160min", datetime.timedelta(hours=36)]
     assert set(map(delays.seconds, same)) == {129_600}
+
+
+def test_answers_are_scored_as_the_models_own_are(shipped):
+    words = shipped("text")
+    table = words.simulate([CASES["text"].stimuli[2]], subjects=5, seed=0, certainty=0.2)
+    assert table["unknown"].all()
+    seen = observations.read(
+        words, table[["subject", "stimulus", "recalled", "certainty"]], None, None, None
+    )
+    assert (seen.values.tolist(), seen.options) == (table["share"].tolist(), {"certainty": 0.2})
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"Delay (min)": [0, 20], "share": 0.5}, "one to fit by"),
+        (
+            {"ParticipantID": 1, "list_id": "sleep", "recalled": ["bed", "rest"]},
+            "repeats a participant",
+        ),
+        ({"list_id": "sleep", "recalled": [7, 8]}, "not words"),
+        ({"list_id": ["sleep", "slep"], "share": 0.5}, "every value"),
+    ],
+)
+def test_an_ambiguous_table_is_not_guessed_at(shipped, columns, message):
+    with pytest.raises(zoo.ZooError, match=message):
+        zoo.calibrate(shipped("text"), pd.DataFrame(columns), stimuli=zoo.text.drm_lists().values())

@@ -5,10 +5,12 @@ import zipfile
 import chess
 import pytest
 from cases import ENDING, QUEENS_GAMBIT, SICILIAN
+from hypothesis import given
+from hypothesis import strategies as st
 from xopen import xopen
 
 from zoo import ZooError, files
-from zoo.chess import read_positions
+from zoo.chess import moves, read_positions
 
 MOVES = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O"
 AFTER = "r1bqkbnr/1ppp1ppp/p1n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1"
@@ -148,3 +150,20 @@ def test_a_listed_fen_keeps_its_other_fields(tmp_path):
 def test_a_bad_list_names_its_fault(read, content, message):
     with pytest.raises(ZooError, match=message):
         read(content, "list.fen")
+
+
+@given(st.randoms(use_true_random=True))
+def test_the_quick_mover_agrees_with_python_chess(rng):
+    ours, theirs, earlier = chess.Board(), chess.Board(), ["e4"]
+    while theirs.ply() < 150 and (legal := list(theirs.legal_moves)):
+        # Half are moves from earlier in the game, most of which are illegal or ambiguous by now.
+        san = rng.choice(earlier) if rng.random() < 0.5 else theirs.san(rng.choice(legal))
+        earlier.append(san := san.rstrip("+#"))
+        try:
+            theirs.push_san(san)
+        except ValueError:
+            with pytest.raises(ValueError):
+                moves.play(ours.copy(), san)
+        else:
+            moves.play(ours, san)
+            assert ours.fen(en_passant="fen") == theirs.fen(en_passant="fen")

@@ -1,6 +1,8 @@
 """The real huggingface_hub client against the stand-in that conftest.py points it at."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 from cases import ENDING
@@ -115,3 +117,14 @@ def test_a_broken_download_fails_clearly_and_mends(hub, novice, name, kind, dama
         zoo.load(f"hf://{name}-{kind}")
     hub.damage = None
     assert zoo.load(f"hf://{name}-{kind}").recall(ENDING, seed=0) == novice.recall(ENDING, seed=0)
+
+
+def test_a_download_that_is_killed_loses_nothing(hub, novice, shipped, name, monkeypatch):
+    first = novice.push_to_hub(name)
+    zoo.load(first)
+    shipped("text").push_to_hub(name)
+    monkeypatch.setattr(hub, "damage", lambda content: client.kill() or content)
+    with subprocess.Popen([sys.executable, "-m", "zoo", "imagine", f"hf://{name}"]) as client:
+        assert client.wait()
+    hub.damage = None
+    assert (zoo.load(first).name, zoo.load(f"hf://{name}").name) == (novice.name, "text")

@@ -87,6 +87,7 @@ def test_a_word_to_a_row_keeps_each_words_own_columns(shipped, tmp_path):
         for x in (False, True)
     )
     assert "Letters" not in whole
+    assert shipped("text").simulate(pd.read_csv(tmp_path / "lists.csv"), **design).equals(whole)
     assert whole.groupby("List")["lure_recalled"].mean().fillna(-1).tolist() == [
         pytest.approx(0.9, abs=0.3),
         -1,

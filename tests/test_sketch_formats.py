@@ -55,6 +55,8 @@ def test_every_form_in_memory_is_one_drawing():
         ([[[0, 5, 9], [0, 5, 0]]], "pass the record"),
         ([[(0, 0), (1,)]], "one length"),
         ({"drawing": [[[0, 1], [0]]]}, "equal lengths"),
+        ({"drawing": [[[0, 0], [9, 0], [9, 5]]]}, "strokes alone"),
+        ([(0, 0, 0), (9, 0, 0), (9, 9, 0), (0, 9, 1)], "places"),
         ({"strokes": []}, "needs a 'drawing'"),
         (7, "A drawing is"),
     ],
@@ -172,6 +174,11 @@ def test_an_npz_runs_nothing(tmp_path, capsys):
         '<circle cx="1" cy="1" r="1"/><line x1="2" y1="1" x2="4" y2="1"/><circle cx="5" cy="1" r="1"/>',
         '<path d="M0 1a1 1 0 0 0 2 0a1 1 0 0 0-2 0M2 1h2m0 0c0 .552 .448 1 1 1s1-.448 1-1s-.448-1-1-1s-1 .448-1 1z"/>',
         '<g transform="skewX(30) scale(1 3)"><g transform="scale(1 .333333) skewX(-30)"><ellipse id="e" rx="1" ry="1"/></g></g><polyline points="1,0 3,0"/><use href="#e" x="4"/>',
+        '<path d="M-9-9h30v30H-9z" fill="#111" stroke="none"/><rect x="-9" y="-9" width="30" height="30" fill="#000" stroke="none"/>'
+        '<g fill="white" stroke="none"><circle r="1"/><path d="M1 0H3"/><circle cx="4" r="1"/></g>',
+        '<switch><foreignObject/><g><circle r="1"/><path d="M1 0H3"/><circle cx="4" r="1"/></g></switch><text/><image display="none"/>'
+        '<g opacity="0"><path d="M0 0 9 9" opacity="1"/></g><path d="M0 0 9 9" stroke-width="0"/><path d="M0 0 9 9" stroke="#fff"/>'
+        '<path d="M0 0 9 9" class="a"/><style>.a{stroke:none}</style>',
         '<symbol id="s"><circle r="1"/></symbol><marker><path d="M0 0 9 9"/></marker><use href="#s" x="11"/><path d="M12 0H14"/><use href="#s" x="15"/>',
         '<rect x="-9" y="-9" width="30" height="30" fill="#eee" stroke="none"/><g transform="rotate(90)"><circle r="1"/><path d="M0-1V-3"/><circle cy="-4" r="1"/></g>'
         '<path d="M0 0 9 9" display="none"/><path d="M0 0 9 9" style="visibility:hidden"/><path d="M0 0 9 9" opacity="0"/><path d="M0 0 9 9" stroke="none"/>',
@@ -191,6 +198,7 @@ def test_two_circles_however_an_svg_draws_them(tmp_path, body):
         ('<path d="M0 0 9 9"/><text>A</text>', "<text> has no strokes"),
         ('<path d="M0 0 9 9 L NaN 4"/>', "numbers and commands"),
         ('<path d="M0 0 9 9 C 1 2"/>', "not a sound SVG"),
+        ('<svg x="50"><circle r="1"/></svg>', "nested <svg>"),
         ('<g id="a"><use href="#a"/></g>', "nest"),
         (
             '<path id="g0" d="M0 0 9 9"/>'

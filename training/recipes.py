@@ -53,6 +53,7 @@ class Recipe:
 
     def export(self, data: Path, runs: Path, output: Path) -> zoo.Report:
         """Export the weights, and write each model with its figures."""
+        zoo.runtime.import_tensorflow()
         from zoo import exporting
 
         models = []

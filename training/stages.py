@@ -18,7 +18,8 @@ _PARTS = ("training", "validation")
 
 
 def save_plan(path: Path, preset: Preset, dataset: Dataset) -> None:
-    notes, arrays = {**vars(dataset), "preset": dataclasses.asdict(preset)}, {}
+    notes = {**vars(dataset), "preset": dataclasses.asdict(preset)}
+    arrays: Arrays = {}
     for part in _PARTS:
         if examples := notes[part]:
             kind = f"{type(examples).__module__}:{type(examples).__name__}"

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 SUFFIXES = (".svg", ".png", ".pdf", ".json", ".ndjson")
+
+
+def save_records(path: Path, results: Iterable["Display"]) -> None:
+    """Write an .ndjson file, but never over one that holds anything but results."""
+    if path.is_file():
+        with path.open("rb") as file:
+            first = file.readline(1000)
+        if first and not re.match(rb'{"(model|recalls)"', first):
+            raise ZooError(f"{path} holds other data. Choose another name, or delete it first.")
+    files.write_records(path, (result.to_record() for result in results))
 
 
 class Display:
@@ -39,7 +50,7 @@ class Display:
         path = Path(path).expanduser()
         kind = checks.choice("The file's extension", path.suffix.lower(), SUFFIXES)[1:]
         if kind == "ndjson":
-            files.write_records(path, [self.to_record()])
+            save_records(path, [self])
             return
         if kind == "json" and path.is_file() and re.match(rb'{\s*"format"', path.read_bytes()):
             raise ZooError(f"{path} is a trace or a model's config. Save the result elsewhere.")

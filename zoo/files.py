@@ -17,7 +17,7 @@ from zoo.errors import ZooError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-MAX_LINE = 16_000_000
+MAX_LINE, MAX_TABLE = 16_000_000, 200_000_000
 
 
 def texts(
@@ -47,6 +47,16 @@ def binaries(path: PathLike, suffixes: tuple[str, ...]) -> Iterator[tuple[str, I
     else:
         with reading(str(path)), xopen(path, "rb", threads=0) as binary:
             yield str(path), binary
+
+
+def within_limit(name: str, lines: Iterable[str]) -> Iterator[str]:
+    """The lines of a file that is to be held whole."""
+    size = 0
+    for line in lines:
+        # An empty line takes room too.
+        if (size := size + len(line) + 50) > MAX_TABLE:
+            raise ZooError(f"{name} has over {MAX_TABLE // 10**6} MB of text. Split it.")
+        yield line
 
 
 def optional(path: PathLike | None) -> Path | None:

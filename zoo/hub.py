@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from zoo import card, checks, folder
 from zoo.config import FILE, Config
@@ -24,7 +25,11 @@ def fetch(address: str) -> Path:
     repository, revision = _parse(address)
     # The config comes first, so that another kind of model is refused before its weights come.
     with _talking(repository):
-        place = {"repo_id": repository, "revision": revision, "library_name": "memory-zoo"}
+        place: dict[str, Any] = {
+            "repo_id": repository,
+            "revision": revision,
+            "library_name": "memory-zoo",
+        }
         path = Path(snapshot_download(**place, allow_patterns=FILE))
         config = Config.read(path)
         place |= {"revision": path.name, "allow_patterns": [folder.CARD, f"{folder.PROGRAM}/*"]}

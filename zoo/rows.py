@@ -1,6 +1,7 @@
 """Batches as named columns: running them in chunks, and naming the row that is at fault."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -36,10 +37,12 @@ def in_chunks(run: Callable[[Arrays], Arrays], rows: Arrays, size: int) -> Array
     count = len(next(iter(rows.values())))
     if count <= size:
         return run(rows)
-    parts = [
-        run({name: value[start : start + size] for name, value in rows.items()})
-        for start in range(0, count, size)
-    ]
+    chunks = (
+        {k: v[start : start + size] for k, v in rows.items()} for start in range(0, count, size)
+    )
+    # Two at a time, so that one's small or serial steps overlap the other's products.
+    with ThreadPoolExecutor(2) as pool:
+        parts = list(pool.map(run, chunks))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 

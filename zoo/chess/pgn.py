@@ -5,12 +5,14 @@ German "Sf3" into the pawn move "f3", and it ends a game at any blank line. Here
 main line must be understood, and a game ends at its result or at the next game's tags.
 """
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import chess
 
+from zoo.chess import moves
 from zoo.errors import ZooError
 
 MAX_PLIES = 20_000  # The 75-move rule ends any game before this.
@@ -47,7 +49,7 @@ class Record:
         yield board
         for move in self.moves:
             try:
-                board.push_san(move)
+                moves.play(board, move)
             except chess.InvalidMoveError as error:
                 raise UnusableGameError("unreadable move") from error
             except ValueError as error:
@@ -95,13 +97,13 @@ def records(lines: Iterable[str]) -> Iterator[Record]:
                 depth += 1 if token == "(" else -1
             elif depth:
                 continue
-            elif _RESULT.fullmatch(token):
+            elif (move := _plain(token)) is None:
                 yield game
                 game, in_moves = Record(), False
-            elif token in _NULL_MOVES or not _REMARK.fullmatch(token):
+            elif move:
                 in_moves = True
                 if len(game.moves) <= MAX_PLIES:
-                    game.moves.append(_plain(token))
+                    game.moves.append(move)
     if game.tags or in_moves:
         game.unclosed = in_comment or depth > 0
         yield game
@@ -112,6 +114,11 @@ def _may_open_moves(line: str, game: Record) -> bool:
     return not line.startswith("[") if game.tags else bool(_OPENING.match(line))
 
 
-def _plain(move: str) -> str:
-    """A move without its marks of check and quality."""
-    return move.removesuffix("e.p.").rstrip("+#!?").translate(_FIGURINES)
+@functools.lru_cache(maxsize=20_000)
+def _plain(token: str) -> str | None:
+    """A move without its marks of check and quality, "" for a remark, or None for a result."""
+    if _RESULT.fullmatch(token):
+        return None
+    if token not in _NULL_MOVES and _REMARK.fullmatch(token):
+        return ""
+    return token.removesuffix("e.p.").rstrip("+#!?").translate(_FIGURINES) or token

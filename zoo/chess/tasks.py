@@ -53,7 +53,7 @@ def scores(model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
     return {"recalled": recalled, **counts, "share": share}
 
 
-def observed(shown: str, answer: Any) -> dict[str, float]:
+def observed(model: Any, shown: str, answer: Any) -> dict[str, float]:
     """The measures of a person's recall."""
     score = scoring.score(
         *(boards.codes(boards.to_board(boards.to_fen(fen)).fen()) for fen in (shown, answer))

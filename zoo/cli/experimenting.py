@@ -43,7 +43,7 @@ def simulate(
     if output.exists() and not overwrite and not _is_simulated(output):
         raise ZooError(f"{output} exists, and is not a simulation. Pass --overwrite to replace it.")
     try:
-        betas = beta and [float(value) for given in beta for value in given.split(",")]
+        betas = [float(value) for given in beta or () for value in given.split(",")] or None
     except ValueError as error:
         raise ZooError(
             f"--beta takes numbers such as 0.1,0.5, not {' '.join(beta or ())}."

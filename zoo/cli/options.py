@@ -64,6 +64,7 @@ def protect(output: Path | None, inputs: Iterable[str | Path]) -> None:
 def given(pairs: list[str] | None = None, **values: Any) -> dict[str, Any]:
     """The options that the user gave, with those from `--set`, whose values are JSON or text."""
     chosen = {name: value for name, value in values.items() if value is not None}
+    chosen |= {name: None for name, value in chosen.items() if str(value).lower() == "none"}
     for pair in pairs or []:
         name, equals, text = pair.partition("=")
         if not equals or name in ("self", "path", "config", "domain", "data", "model"):

@@ -8,8 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from zoo import files
-from zoo.display import Display
+from zoo.display import Display, save_records
 from zoo.errors import ZooError
 from zoo.reports import Report
 
@@ -25,7 +24,7 @@ def as_json(value: Any) -> None:
 def results(recalls: Sequence[Display], single: bool, to_json: bool, output: Path | None) -> None:
     """Print results, as one JSON object or an array if asked, and save them."""
     if output is not None and output.suffix.lower() == ".ndjson":
-        files.write_records(output.expanduser(), (recall.to_record() for recall in recalls))
+        save_records(output.expanduser(), recalls)
     elif output is not None:
         if len(recalls) != 1:
             raise ZooError(

@@ -187,8 +187,8 @@ def _stacked(grids: list[Any]) -> Any:
     figure = drawing.figure(
         [[a.answer, a.shown, b.answer] for a, b in rows], ["", drawing.SHOWN, ""], []
     )
-    for row, axes in zip(rows, np.reshape(figure.axes, (-1, 3)), strict=True):
-        for recall, panel in zip(row, axes[::2], strict=True):
+    for row, *sides in zip(rows, figure.axes[::3], figure.axes[2::3], strict=True):
+        for recall, panel in zip(row, sides, strict=True):
             panel.set_title(f'told "{recall.settings["context"]}"', size=10)
     return figure
 
@@ -203,7 +203,7 @@ def _generated() -> dict[str | None, list[Drawing]]:
     figures = {"chair": seat, "bed": seat, "moon": crescent, "banana": crescent}
     figures |= dict.fromkeys(("wheel", "fan", "pizza"), spokes)
     gaps = np.linspace(0.4, 1.4, 20).tolist()
-    lines = {
+    lines: dict[str | None, list[Drawing]] = {
         "eyeglasses": list(map(two_circles, gaps[:10])),
         "dumbbell": list(map(two_circles, gaps[10:])),
     }

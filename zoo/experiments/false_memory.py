@@ -12,7 +12,7 @@ from zoo.experiments.panels import Claim, Panel
 from zoo.text import WordList, drm_lists, lda_corpus
 
 BETAS = (0.01, 0.05, 0.1, 0.14, 0.17, 0.2, 0.3, 0.5, 1, 2, 5)
-SYNTHETIC = {
+SYNTHETIC: dict[str, Any] = {
     "latents": 320,
     "gist": 32,
     "width": 128,
@@ -68,7 +68,7 @@ def make(seed: int, subjects: int) -> Iterator[Panel]:
 
     synthetic: Any = zoo.train(
         "text", lda_corpus(seed=seed), name="lda", progress=False, seed=seed % 2**31, **SYNTHETIC
-    )  # type: ignore[arg-type]
+    )
     common = [word for word, count in synthetic.vocabulary.items() if count >= LEAST_COUNT]
     lures = np.random.default_rng(seed).permutation(common)[:SYNTHETIC_LISTS]
     made = [synthetic.drm_list(str(word), min_count=LEAST_COUNT) for word in lures]

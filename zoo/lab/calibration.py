@@ -113,12 +113,16 @@ class Calibration(Display):
         handles, names = axes.get_legend_handles_labels()
         distinct = dict(zip(names, handles, strict=True))
         axes.legend(distinct.values(), distinct.keys(), frameon=False)
-        picture.supxlabel(self._footer(), size=8, wrap=True)
+        picture.supxlabel(self._footer().replace("$", r"\$"), size=8, wrap=True)
         return picture
 
     def _footer(self) -> str:
-        return "{model}, seed {seed}. 95% intervals, resampling participants and items.".format(
-            **self.provenance
+        about = self.provenance
+        settings = "".join(f", {k} {v}" for k, v in about["settings"].items() if v)
+        unused = ", ".join(about["unused_columns"])
+        return (
+            f"{about['model']}, seed {about['seed']}{settings}. 95% intervals, resampling "
+            "participants and items." + f" Columns not used: {unused}." * bool(unused)
         )
 
 
@@ -137,10 +141,13 @@ def calibrate(
         raise ZooError(f"{model.name} has one β alone, so there is nothing to fit.")
     if any(map(checks.is_flat, options.values())):
         raise ZooError("Calibrate at one value of each option.")
-    settings = model.settings(**options)
     seen = observations.read(
         model, observed, stimuli, None if by is None else design.levels(by), measure
     )
+    for name in options.keys() & seen.options.keys():
+        if model.settings(**options)[name] != model.settings(**seen.options)[name]:
+            raise ZooError(f"The table's column {name!r} and the call disagree.")
+    settings = model.settings(**{**seen.options, **options})
     columns, seed = list(seen.groups), int(seeds.one(seed)[0])
     groups = (
         list(seen.groups.groupby(columns, sort=False).indices.values())
@@ -166,6 +173,7 @@ def calibrate(
         "weights": model.config.weights,
         "seed": seed,
         "settings": settings,
+        "unused_columns": seen.unused,
     }
     return Calibration(
         table,

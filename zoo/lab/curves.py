@@ -53,7 +53,10 @@ class Curves:
 
     def solve(self, curves: np.ndarray, means: np.ndarray) -> np.ndarray:
         """The β at which each curve meets its mean: 0 or infinity where it never does."""
-        sign, fine = (-1 if self.falling else 1), np.linspace(*np.log(self.betas[[0, -1]]), FINE)
+        sign, fine = (
+            (-1 if self.falling else 1),
+            np.log(np.geomspace(self.betas[0], self.betas[-1], FINE)),
+        )
         rising = np.array([isotonic_regression(sign * curve).x for curve in curves])
         smooth = PchipInterpolator(np.log(self.betas), rising, axis=1)(fine)
         return np.exp(

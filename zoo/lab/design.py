@@ -8,7 +8,7 @@ from typing import Any
 
 from zoo import checks, delays
 from zoo.errors import ZooError
-from zoo.lab.stimuli import Row
+from zoo.lab.stimuli import Row, blank
 from zoo.model import Model
 
 _RESERVED = ("beta", "β", "bits", "delay", "seed")
@@ -49,21 +49,31 @@ def blocks(
     An option that is a list is crossed with the rest. A column with an option's name sets it.
     """
     groups: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    names = {str(column).strip().lower() for row in rows for column in row.columns}
+    # A capital N counts participants, where n is an option.
+    names = {str(name).strip().lower() for row in rows for name in row.columns if name != "N"}
     for name in names.intersection(_RESERVED) | names.intersection(options):
         raise ZooError(
             f"The stimuli have a column {name!r}, which the call sets. Remove or rename it."
         )
     own = [name for name in model.options if name in names]
     for number, row in enumerate(rows):
-        groups[tuple(_value(row.get(name)) for name in own)].append(number)
+        groups[tuple(setting(row.get(name)) for name in own)].append(number)
     for crossed in itertools.product(*map(levels, options.values())):
         for values, numbers in groups.items():
             yield dict(zip([*options, *own], [*crossed, *values], strict=True)), numbers
 
 
-def _value(cell: Any) -> Any:
+def setting(cell: Any) -> Any:
+    """An option's value in a table's cell."""
+    if blank(cell) or str(cell).strip().lower() == "none":
+        return None
     try:
-        return json.loads(cell.lower())
-    except (ValueError, AttributeError):
+        cell = (
+            json.loads(cell.lower().replace(",", "."))
+            if isinstance(cell, str)
+            else levels([cell])[0]
+        )
+    except ValueError:
         return cell
+    # A column with gaps comes back from pandas as floats.
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell

@@ -1,5 +1,6 @@
 """`simulate`: stimuli × β × subjects, as a tidy table."""
 
+import contextlib
 import inspect
 import re
 import sys
@@ -56,7 +57,8 @@ def simulate(
         * len(ages)
     )
     checks.whole("Stimuli × settings × ages × subjects", total, 1, MAX_RECALLS)
-    shown = model.check(row.stimulus for row in rows)
+    # Checking costs a pass, which is worth it before long work.
+    shown = (model.check if total > 10 * len(rows) else model.plain)([row.stimulus for row in rows])
     for settings, _ in blocks:
         model.recall_many([], **settings)  # Refuse a bad setting before any long work.
     if probes is not None and (criterion is None or per_item):
@@ -68,7 +70,10 @@ def simulate(
     run = _Run(model, tasks, rows, shown, subjects)
     parts = []
     quiet = not (progress and (sys.stderr.isatty() or "ipykernel" in sys.modules))
-    with Progress(console=Console(stderr=True), disable=quiet, transient=True) as bar:
+    with (
+        _naming(model, shown),
+        Progress(console=Console(stderr=True), disable=quiet, transient=True) as bar,
+    ):
         task = bar.add_task("Simulating", total=total)
         for settings, numbers in blocks:
             trials = (np.array(numbers)[:, None] * subjects + np.arange(subjects)).ravel()
@@ -85,6 +90,16 @@ def simulate(
                         parts.append(part.assign(subject=part["subject"] + group * subjects))
                         bar.advance(task, len(some))
     return run.table(parts)
+
+
+@contextlib.contextmanager
+def _naming(model: Model, shown: list[Any]) -> Iterator[None]:
+    """Name a bad stimulus by its row among them all, and not in its block."""
+    try:
+        yield
+    except ZooError:
+        model.check(shown)
+        raise
 
 
 class _Run:
@@ -145,13 +160,12 @@ class _Run:
         shown, row = self.shown[number], self.rows[number]
         listed = row.get("probes")
         if isinstance(listed, str):
-            listed = self.model.read_probes(
-                [part for part in re.split("[;|]", listed) if part.strip()]
-            )
+            parts = filter(None, map(str.strip, re.split("[;|]", listed)))
+            listed = [self.tasks.from_cell(part, row.folder) for part in parts]
         if isinstance(foils, str | Path):
             foils = self.model.read_probes([str(foils)])
         asked = [*self.tasks.probes(shown, row), *(listed or ()), *(() if foils is None else foils)]
-        probes = list(dict.fromkeys(self.model.check(asked, as_probes=True)))
+        probes = list(dict.fromkeys(self.model.plain(asked, as_probes=True)))
         about = pd.DataFrame(
             {
                 "probe": map(self.tasks.to_cell, probes),
@@ -174,7 +188,7 @@ class _Run:
         made = made.sort_values(["item", "subject"], kind="stable", ignore_index=True)
         theirs = pd.DataFrame([row.columns for row in self.rows], range(len(self.rows)))
         theirs = theirs.drop(
-            columns=[c for c in theirs if tables.plain(str(c)) in self.model.options]
+            columns=[c for c in theirs if c != "N" and tables.plain(str(c)) in self.model.options]
         )
         last = {
             "stimulus": np.array([*map(self.tasks.to_cell, self.shown)], object)[made["item"]],
@@ -203,19 +217,22 @@ class _Run:
 
 def replay(model: Model, row: Mapping[str, Any]) -> Any:
     """See `Model.replay`."""
+    for name in {
+        "stimulus",
+        "seed",
+        "beta",
+        "earlier_betas",
+        "model",
+        "weights",
+        *model.options,
+    } - set(row.keys()):
+        raise ZooError(f"Replaying needs a whole row of the table, and this has no {name!r}.")
     tasks, seed = domains.part(model.config.domain, "tasks"), int(row["seed"])
     if row["weights"] != model.config.weights:
         raise ZooError(f"This row is from other weights ({row['model']}, {row['weights']:.12}).")
     earlier = "" if stimuli.blank(row["earlier_betas"]) else str(row["earlier_betas"])
     betas = [*map(float, earlier.split()), float(row["beta"])]
-    settings = {
-        name: None if stimuli.blank(row[name]) else design.levels([row[name]])[0]
-        for name in model.options
-    }
-    # A column with gaps comes back from a CSV file as floats.
-    settings = {
-        k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in settings.items()
-    }
+    settings = {name: design.setting(row[name]) for name in model.options}
     shown = [tasks.from_cell(row["stimulus"], Path())]
     if len(betas) == 1:
         return model.recall(shown[0], beta=betas[0], seed=seed, **settings)

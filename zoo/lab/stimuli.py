@@ -12,27 +12,24 @@ from zoo.errors import ZooError
 
 @dataclass(frozen=True)
 class Row:
-    """`where` names it in an error. `items` has any columns of its own for each of its words."""
+    """`items` has any columns for each of its words. Files that it names are in `folder`."""
 
     stimulus: Any
     columns: Mapping[str, Any] = field(default_factory=dict)
-    where: str = ""
+    folder: Path = Path()
     items: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def get(self, name: str) -> Any:
         """A cell by its column's plain name, or None if it is empty."""
-        return cell(self.columns, name)
-
-
-def cell(record: Mapping[str, Any], *names: str) -> Any:
-    """The first filled cell in the columns with these plain names, or None."""
-    found = {tables.plain(str(column)): value for column, value in record.items()}
-    return next((found[name] for name in names if not blank(found.get(name))), None)
+        found = (v for column, v in self.columns.items() if tables.plain(str(column)) == name)
+        return next((value for value in found if not blank(value)), None)
 
 
 def blank(value: Any) -> bool:
     scalar = not hasattr(value, "__len__") or isinstance(value, str)
-    return scalar and str(value).strip() in ("", "None", "NA", "N/A", "<NA>", "nan", "NaN", "NaT")
+    return value is None or (
+        scalar and str(value).strip() in ("", "NA", "N/A", "<NA>", "nan", "NaN", "NaT")
+    )
 
 
 def read(tasks: Any, source: Any, **options: Any) -> list[Row]:
@@ -40,9 +37,14 @@ def read(tasks: Any, source: Any, **options: Any) -> list[Row]:
     if isinstance(source, str | os.PathLike):
         return list(tasks.read(source, **options))
     if hasattr(source, "iterrows"):
+        if grouped := getattr(tasks, "group", lambda table: None)(source):
+            return list(grouped)
         return [from_record(tasks, record, where) for where, record in records(source, ())]
     found: list[Row] = []
-    for item in rows.listed(source):
+    source = rows.listed(source)
+    if len(source) > 1 and all(isinstance(x, str) and x.isalpha() for x in source):
+        raise ZooError("These are single words. One list of them is [words], in a list of its own.")
+    for item in source:
         found += tasks.read(item, **options) if isinstance(item, os.PathLike) else [tasks.row(item)]
     return found
 
@@ -50,10 +52,12 @@ def read(tasks: Any, source: Any, **options: Any) -> list[Row]:
 def records(table: Any, wanted: tuple[str, ...]) -> list[tuple[str, dict[str, Any]]]:
     """A CSV file's or DataFrame's rows, each with its place. A header has a `wanted` column."""
     if isinstance(table, str | os.PathLike):
+        if files.suffix(table) in (".xlsx", ".xls", ".ods"):
+            raise ZooError(f"{table} is a workbook. Save it as CSV, in UTF-8.")
         return [
             (f"{name}, line {line}", record)
             for name, lines in files.texts(table, tables.SUFFIXES)
-            for line, record in tables.records(name, lines, wanted)
+            for line, record in tables.records(name, files.within_limit(name, lines), wanted)
         ]
     if hasattr(table, "iterrows"):
         table = (table.reset_index() if any(table.index.names) else table).to_dict("records")
@@ -75,7 +79,7 @@ def from_record(tasks: Any, record: Mapping[str, Any], where: str, folder: Path 
         raise ZooError(f"{where}: {error}") from error
     # A file's name is an id too.
     kept = {k: v for k, v in record.items() if k != names[0] or tables.plain(k) == "file"}
-    return Row(stimulus, kept, where)
+    return Row(stimulus, kept, folder)
 
 
 def from_csv(tasks: Any, path: files.PathLike) -> list[Row]:

@@ -39,6 +39,8 @@ def prepare(
     chosen = None if label is None else labels.plain(label)
     words = [chosen or drawing.label for drawing in drawings.values()]
     names = list(parent.preprocessing["labels"]) if parent else []
+    spelling = {word: word and labels.spelled(word, names) for word in set(words)}
+    words = [spelling[word] for word in words]
     if parent is None or parent.grows:
         names += sorted(set(filter(None, words)) - set(names))
     places = {name: place for place, name in enumerate([None, *names])}

@@ -60,7 +60,7 @@ class Drawing(Sequence[np.ndarray]):
     @property
     def size(self) -> float:
         """The longer side of its bounding box."""
-        return float(np.ptp(self.points[:, :2], axis=0).max())
+        return float((self.points.max(axis=0) - self.points.min(axis=0))[:2].max())
 
     def tolist(self) -> list[list[list[float]]]:
         """Each stroke as a list of [x, y]."""

@@ -86,7 +86,9 @@ def held_out(model: SketchModel, data: Any, per_label: int, seed: int) -> tuple[
     seen, rng = set(model.config.seen), np.random.default_rng(seed)
     test: Groups = {}
     rest: Groups = {}
-    for label in [name for name in groups if name in labels.NINE] or list(groups):
+    for label in filter(
+        lambda name: name in labels.NINE or groups.keys().isdisjoint(labels.NINE), groups
+    ):
         simple = (groups[label][row].simplified() for row in rng.permutation(len(groups[label])))
         distinct = {d.fingerprint(): d for d in simple if len(d.points) <= MAX_POINTS}
         chosen = [key for key in distinct if key not in seen][:per_label]

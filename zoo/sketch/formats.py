@@ -27,7 +27,7 @@ def read_drawings(path: files.PathLike, split: str | None = None) -> list[Drawin
     """The drawings in a file, or in a folder or .zip of files.
 
     `split` picks one array of an .npz file, such as "test". A .bin or .npz file stores no label,
-    so its drawings take the file's name.
+    so its drawings take the file's name. An SVG file's name is its `id`.
     """
     return list(_stream(path, split))
 
@@ -42,7 +42,9 @@ def read_one(path: files.PathLike) -> Drawing:
 
 def drawings(data: Any) -> Iterator[Drawing]:
     """Stream the drawings of a path, or of a list of paths and drawings in memory."""
-    for number, item in enumerate(data if checks.is_flat(data) else [data]):
+    for number, item in enumerate(
+        data if checks.is_flat(data) and not isinstance(data, Drawing) else [data]
+    ):
         if isinstance(item, str | os.PathLike):
             yield from _stream(item, None)
         else:
@@ -69,7 +71,8 @@ def _read(name: str, kind: str, binary: IO[bytes], split: str | None) -> Iterato
         from zoo.sketch import svg
 
         with _at(name):
-            yield stimuli.from_strokes(svg.strokes(_whole(binary)))
+            drawing = stimuli.from_strokes(svg.strokes(_whole(binary)))
+            yield dataclasses.replace(drawing, id=Path(name).stem)
     elif kind == ".npz":
         label = _label(name)
         for number, moves in enumerate(npz.arrays(name, binary, split), 1):
@@ -113,7 +116,9 @@ def _binary(name: str, binary: IO[bytes]) -> Iterator[Drawing]:
 
 def _label(name: str) -> str | None:
     """From a name such as full_binary_alarm clock.bin or sketchrnn_cat.full.npz."""
-    stem = re.sub(r"^(full_binary|binary|sketchrnn)_|\..*", "", Path(name).name.lower())
+    stem = re.sub(
+        r"^(full_binary|binary|sketchrnn)_|(_(train|valid|test))?\..*", "", Path(name).name.lower()
+    )
     return " ".join(stem.replace("_", " ").split()) or None
 
 

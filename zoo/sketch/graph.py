@@ -13,13 +13,9 @@ from zoo.channel import Tensor
 from zoo.graph import Graph, Tensors, between, column, first_error, unless
 from zoo.sketch.drawings import GRID, MAX_POINTS, MAX_TEMPERATURE
 from zoo.sketch.mixture import DOWN, END
-from zoo.sketch.network import SPAN, SketchNetwork
-from zoo.sketch.sampling import sample
+from zoo.sketch.network import SketchNetwork
+from zoo.sketch.sampling import STEPS, sample
 from zoo.sketch.stimuli import LARGEST, SMALLEST
-
-# Recalled points are rounded to this many places in a frame's unit, which for the default network
-# is Quick, Draw!'s grid. That hides the last digits, which vary with the size of the batch.
-STEPS = GRID / SPAN
 
 
 class SketchGraph(Graph):
@@ -81,7 +77,7 @@ class SketchGraph(Graph):
         drawn = states[:, :-1] != END
         lifts = tf.cast((states[:, :-1] != DOWN) | (states[:, 1:] == END), tf.float64)
         lifts = tf.where(tf.range(tf.shape(lifts)[1]) == MAX_POINTS - 1, tf.ones_like(lifts), lifts)
-        places = tf.round(tf.cast(places[:, :-1], tf.float64) * STEPS) / STEPS
+        places = tf.cast(tf.round(places[:, :-1] * STEPS), tf.float64) / STEPS
         places = places * frame[:, None, 2:] + frame[:, None, :2]
         points = tf.concat([places, lifts[..., None]], axis=2)
         recalled = tf.where(drawn[..., None], points, tf.constant([0, 0, -1], tf.float64))

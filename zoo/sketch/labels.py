@@ -30,9 +30,16 @@ def plain(label: Any) -> str:
     return " ".join(words)
 
 
+def spelled(label: str, labels: Sequence[str]) -> str:
+    """A plain label as `labels` has it, with or without hyphens, if it is there."""
+    if label in labels:
+        return label
+    return next((x for x in labels if x.replace("-", " ") == label.replace("-", " ")), label)
+
+
 def known(label: Any, labels: Sequence[str]) -> str:
     """One of `labels`, or an error that suggests the nearest."""
-    if (word := plain(label)) in labels:
+    if (word := spelled(plain(label), labels)) in labels:
         return word
     if not labels:
         raise ZooError(f"This model has no labels, so it cannot be told {label!r}.")

@@ -47,17 +47,19 @@ class Mixture(NamedTuple):
         """If the drawing goes on: an offset (rows, 2), DOWN or UP, and the log chance that it does.
 
         `gumbel` is (rows, components + 2), and `normal` is (rows, 2). As in Magenta, temperature
-        (rows, 1) divides the logits and multiplies the standard deviations.
+        (rows, 1) divides the logits and multiplies the standard deviations. Lifts are cooled less,
+        or a stroke would seldom end.
         """
-        gumbel, normal = gumbel * temperature, normal * temperature
-        pens = self._log_pen()[:, :END]
-        going = ops.log_softmax(self.logits) + ops.logaddexp(pens[:, DOWN], pens[:, UP])
-        chosen = ops.one_hot(ops.argmax(going + gumbel[:, 2:], axis=1), self.logits.shape[-1])
-        x = self.mean_x + self.scale_x * normal[:, :1]
+        joint = ops.log_softmax(self.logits)[:, None] + self._log_pen()[:, :END]
+        pens = ops.logsumexp(joint, axis=2)
+        pen = ops.argmax(pens + gumbel[:, :2] * ops.sqrt(temperature), axis=1)
+        logits = ops.where(pen[:, None] == DOWN, joint[:, DOWN], joint[:, UP])
+        best = ops.argmax(logits + gumbel[:, 2:] * temperature, axis=1)
+        x = self.mean_x + self.scale_x * normal[:, :1] * temperature
         mean_y, scale_y = self._y_given(x)
-        moves = ops.stack([x, mean_y + scale_y * normal[:, 1:]], axis=1)
-        offset, pen = (ops.sum(each * chosen[:, None], axis=2) for each in (moves, pens))
-        return offset, ops.argmax(pen + gumbel[:, :2], axis=1), ops.logsumexp(going, axis=1)
+        moves = ops.stack([x, mean_y + scale_y * normal[:, 1:] * temperature], axis=1)
+        offset = ops.sum(moves * ops.one_hot(best, self.logits.shape[-1])[:, None], axis=2)
+        return offset, pen, ops.logsumexp(pens, axis=1)
 
     def _log_pen(self) -> Tensor:
         return self.pen - ops.logsumexp(self.pen, axis=-2, keepdims=True)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,13 @@ class SketchModel(Model):
     """Redraws a drawing, told the label `context` or none. `temperature` is the pen's noise."""
 
     options = {
-        "context": Option(None, lambda name, label: labels.plain(label), unset="", cue=True),
+        "context": Option(
+            None,
+            lambda name, label: labels.plain(label),
+            unset="",
+            cue=True,
+            fits=lambda label, config: labels.known(label, labels.of(config)),
+        ),
         "temperature": Option(0.4, functools.partial(checks.number, low=0, high=MAX_TEMPERATURE)),
     }
     chunk, probe_chunk = 512, 16
@@ -84,7 +90,7 @@ class SketchModel(Model):
     ) -> Recalls:
         """Draw from the prior. At a small β the trace is a copy, so the prior is a scribble."""
         if beta is None:
-            beta = max(self._rate[0] or 0, self.beta_range[1] / 3, self.beta_range[0])
+            beta = max(self._defaults.rate[0] or 0, self.beta_range[1] / 3, self.beta_range[0])
         return super().imagine(count, beta=beta, seed=seed, **options)
 
     @classmethod
@@ -99,12 +105,6 @@ class SketchModel(Model):
         return found
 
     read_probes = read_arguments
-
-    def _settings(self, options: Mapping[str, Any], allowed: Any = None) -> dict[str, Any]:
-        settings = super()._settings(options, allowed)
-        if settings["context"] is not None:
-            labels.known(settings["context"], self.labels)
-        return settings
 
     def _plain(self, stimulus: Any) -> Drawing:
         named = isinstance(stimulus, str | os.PathLike)

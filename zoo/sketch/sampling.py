@@ -6,10 +6,14 @@ import tensorflow as tf
 
 from zoo import noise
 from zoo.channel import Tensor
-from zoo.sketch.drawings import MAX_POINTS
+from zoo.sketch.drawings import GRID, MAX_POINTS
 from zoo.sketch.mixture import END, Mixture
-from zoo.sketch.network import SketchNetwork
+from zoo.sketch.network import SPAN, SketchNetwork
 from zoo.sketch.pen import Pen
+
+# The pen lands on this many places in a frame's unit, which for the default network is Quick,
+# Draw!'s grid. Otherwise the last digits, which vary with the batch, would grow at each step.
+STEPS = GRID / SPAN
 
 
 def sample(
@@ -50,6 +54,7 @@ def sample(
         gumbel = tf.cast(-tf.math.log(-tf.math.log(uniform[:, 2:])), tf.float32)
         normal = tf.cast(tf.math.ndtri(uniform[:, :2]), tf.float32)
         offset, chosen, log_go = Mixture(*(x[:, 0] for x in mixture)).sample(gumbel, normal, heat)
+        offset = tf.round(offset * STEPS) / STEPS
         left += log_go
         chosen = tf.where((left < 0) & (t > 0), END, chosen)
         pen, going = pen.moved(offset, chosen, t == 0), chosen != END

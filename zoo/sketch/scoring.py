@@ -6,9 +6,11 @@ import numpy as np
 
 from zoo.sketch.drawings import Drawing
 
-# Lines are sampled this many times in the length of the stimulus's longer side.
-DENSITY = 255
-MAX_SAMPLES = 100_000
+# A score averages over this many places along each drawing.
+SAMPLES = 256
+MAX_INK = 100_000
+_SHARES = (np.arange(SAMPLES) + 0.5) / SAMPLES
+_BLOCK = 4096
 
 
 @dataclass(frozen=True)
@@ -25,19 +27,53 @@ class Score:
 
 
 def score(stimulus: Drawing, recalled: Drawing) -> Score:
-    from scipy.spatial import KDTree
+    size, corner = stimulus.size, stimulus.points[0, :2] @ [1, 1j]
+    one, other = (_lines(drawing, corner, size) for drawing in (stimulus, recalled))
+    return Score((_distance(one, other) + _distance(other, one)) / 2)
 
-    size, corner = stimulus.size, stimulus.points[0, :2]
-    one, other = ((ink(d, size / DENSITY) - corner) / size for d in (stimulus, recalled))
-    there, back = KDTree(other).query(one)[0], KDTree(one).query(other)[0]
-    return Score(float(there.mean() + back.mean()) / 2)
+
+def _lines(drawing: Drawing, corner: complex, size: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each line's start and span, as complex numbers. A dot is a line too short to see."""
+    points = drawing.points
+    places, lifts = (points[:, 0] + 1j * points[:, 1] - corner) / size, points[:, 2] > 0
+    spans = np.zeros_like(places)
+    spans[:-1] = places[1:] - places[:-1]
+    drawn = ~lifts
+    drawn[0] = True
+    drawn[1:] |= lifts[:-1]
+    spans[lifts | (spans == 0)] = 1e-9
+    return places[drawn], spans[drawn]
+
+
+def _distance(
+    source: tuple[np.ndarray, np.ndarray], target: tuple[np.ndarray, np.ndarray]
+) -> float:
+    """The mean distance to the target's nearest line, from places spread evenly on the source."""
+    lengths = abs(source[1])
+    ends = lengths.cumsum()
+    along = _SHARES * ends[-1]
+    line = ends.searchsorted(along)
+    places = source[0][line] + source[1][line] * (1 - (ends[line] - along) / lengths[line])
+    probes = np.ones((len(places), 3), np.float32)
+    probes[:, 0], probes[:, 1] = places.real, places.imag
+
+    nearest = np.full(len(places), np.inf, np.float32)
+    for first in range(0, len(target[0]), _BLOCK):
+        starts, spans = (each[first : first + _BLOCK] for each in target)
+        # In a line's own frame, the real axis runs along it from its middle.
+        half = abs(spans) / 2
+        turn = spans.conj() / (2 * half)
+        frames = np.array([turn, 1j * turn, -(starts + spans / 2) * turn], np.complex64).T
+        beyond = np.maximum(abs(frames.real @ probes.T) - half[:, None].astype(np.float32), 0)
+        nearest = np.minimum(nearest, (beyond**2 + (frames.imag @ probes.T) ** 2).min(axis=0))
+    return float(np.sqrt(nearest).mean())
 
 
 def ink(drawing: Drawing, spacing: float) -> np.ndarray:
     """Places (n, 2) evenly spread along the strokes, whatever their own points. A dot gives one."""
     places, lifts = drawing.points[:, :2], drawing.points[:, 2] > 0
     gaps = np.hypot(*np.diff(places, axis=0).T) * ~lifts[:-1]
-    spacing = max(spacing, gaps.sum() / MAX_SAMPLES)
+    spacing = max(spacing, gaps.sum() / MAX_INK)
     travelled = np.r_[0, np.cumsum(gaps)]
     first, last = np.r_[True, lifts[:-1]], lifts
     lengths = travelled[last] - travelled[first]

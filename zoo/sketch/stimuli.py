@@ -37,7 +37,12 @@ def drawing(stimulus: Any) -> Drawing:
         )
     parts = [_numbers(part) for part in stimulus]
     if parts and all(part.ndim == 1 and part.size for part in parts):
-        return from_stroke3(parts)
+        found = from_stroke3(parts)
+        if len(parts) > 3 and np.min(parts) >= 0:
+            raise ZooError(
+                "No offset here is negative. If these are places, give a list of (n, 2) strokes."
+            )
+        return found
     if any(part.size and part.shape[1:] != (2,) for part in parts):
         raise ZooError(
             "Each stroke must be an (n, 2) array of x and y. For Quick, Draw!'s lists of "
@@ -55,16 +60,19 @@ def from_record(record: Mapping[Any, Any]) -> Drawing:
         raise ZooError("A record needs a 'drawing': a list of strokes, each [xs, ys].")
     xs: list[Any] = []
     ys: list[Any] = []
-    ends = []
+    ends, pairs, timed = [], True, False
     try:
         for x, y, *times in fields["drawing"]:
             if len(x) != len(y) or len(times) > 1 or isinstance(x, str):
                 raise ValueError
+            pairs, timed = pairs and len(x) == 2, timed or bool(times)
             xs.extend(x)
             ys.extend(y)
             ends += [len(xs) - 1] * bool(len(x))
     except (TypeError, ValueError) as error:
         raise ZooError("Each stroke of a record must be [xs, ys], of equal lengths.") from error
+    if pairs and timed:
+        raise ZooError("These look like [x, y] points. Pass the strokes alone, not as a record.")
     points = _numbers([xs, ys, [0] * len(xs)]).T.copy()
     points[ends, 2] = 1
     word, key = fields.get("word"), fields.get("key_id")

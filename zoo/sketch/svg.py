@@ -16,6 +16,8 @@ from zoo.errors import ZooError
 MAX_ELEMENTS, MAX_DEPTH = 10_000, 100
 MAX_SEGMENTS = 100_000
 _CURVE = np.linspace(0, 1, 33)[1:]
+_HIDDEN = re.compile(r"(^|[;\s])(display:\s*none|visibility:\s*hidden|opacity:\s*0*\.?0+\s*(;|$))")
+_PATH = re.compile(r"[\d\s,.+eEaAcChHlLmMqQsStTvVzZ-]*")
 _TEMPLATES = {"symbol", "marker", "mask"}
 _UNREADABLE = {"text", "image", "foreignObject"}
 
@@ -28,19 +30,41 @@ def strokes(content: bytes) -> list[np.ndarray]:
         if isinstance(error, ZooError):
             raise
         raise ZooError(f"This is not a sound SVG file ({error or 'a bad path'}).") from error
-    shapes = [e for e in document.elements() if isinstance(e, svg.Shape) and _visible(e)]
+    shapes = [e for e in document.elements() if isinstance(e, svg.Shape) and _colours(e)]
     segments = [shape.segments(transformed=False) for shape in shapes]
     if sum(map(len, segments)) > MAX_SEGMENTS:
         raise ZooError(f"An SVG file may have at most {MAX_SEGMENTS:,} lines and curves.")
     outlines = [
-        list(_outlines(shape.transform, path)) for shape, path in zip(shapes, segments, strict=True)
+        list(_outlines(s.transform, path)) for s, path in zip(shapes, segments, strict=True)
     ]
-    found = [stroke for outline in outlines for stroke in outline]
-    if len(found) > 1 and isinstance(shapes[0], svg.Rect) and not _painted(shapes[0].stroke):
-        box, everything = found[0], np.concatenate(found)
-        if np.allclose(np.ptp(box, axis=0), np.ptp(everything, axis=0)):
-            return found[1:]
+    found: list[np.ndarray] = []
+    page, covered = "#ffffff", False
+    for number, (shape, outline) in enumerate(zip(shapes, outlines, strict=True)):
+        colours, filled = _colours(shape), _painted(shape.fill)
+        if (
+            not found
+            and filled
+            and len(colours) == 1
+            and _is_page(outline, document, outlines[number + 1 :])
+        ):
+            page = shape.fill.hexrgb
+        elif covered or colours != {page}:
+            found += outline
+            covered |= filled
     return found
+
+
+def _is_page(outline: list[np.ndarray], document: Any, later: list[list[np.ndarray]]) -> bool:
+    """Whether this is a rectangle that fills the page, or that holds everything after it."""
+    rest = [stroke for strokes in later for stroke in strokes]
+    if len(outline) != 1 or not rest:
+        return False
+    box, low, high = outline[0], outline[0].min(axis=0), outline[0].max(axis=0)
+    cornered = (np.isclose(box, low) | np.isclose(box, high)).all()
+    sized = document.viewbox is not None or "width" in document.values
+    fills = sized and (high - low >= 0.95 * np.array([document.width, document.height])).all()
+    holds = all(((low <= stroke) & (stroke <= high)).all() for stroke in rest)
+    return bool(cornered and (fills or holds))
 
 
 def _checked(content: bytes) -> bytes:
@@ -60,31 +84,56 @@ def _checked(content: bytes) -> bytes:
 
     if size(root, 0) > MAX_ELEMENTS:
         raise ZooError(f"An SVG file may draw at most {MAX_ELEMENTS:,} elements.")
-    for element in list(root.iter()):
-        if _tag(element) in _UNREADABLE:
-            raise ZooError(f"<{_tag(element)}> has no strokes. Convert it to paths, or remove it.")
-        if _tag(element) == "path" and not re.fullmatch(
-            r"[\d\s,.+eEaAcChHlLmMqQsStTvVzZ-]*", element.get("d", "")
+    _prune(root)
+    # A style sheet applies to what comes before it too.
+    root[:0] = [element for element in root.iter() if _tag(element) == "style"]
+    return ElementTree.tostring(root)
+
+
+def _prune(element: ElementTree.Element) -> None:
+    """Drop what is hidden, set templates aside, and refuse what would be drawn wrongly."""
+    for child in list(element):
+        tag, style = (
+            _tag(child),
+            ";".join(f"{k}:{v}" if k != "style" else v for k, v in child.items()),
+        )
+        unused = tag == "foreignObject" and _tag(element) == "switch"
+        if (
+            unused
+            or _HIDDEN.search(style)
+            or (tag == "text" and not "".join(child.itertext()).strip())
+        ):
+            element.remove(child)
+            continue
+        if tag in _UNREADABLE:
+            raise ZooError(f"<{tag}> has no strokes. Convert it to paths, or remove it.")
+        if (
+            "transform-origin" in style
+            or tag == "svg"
+            or (tag == "symbol" and child.get("viewBox"))
         ):
             raise ZooError(
-                f"A path has something other than numbers and commands: {element.get('d')!r:.60}"
+                "A nested <svg>, a <symbol> with a viewBox and transform-origin are not read. "
+                "Ungroup or flatten the drawing, and save it again."
             )
-        for place, child in enumerate(element):
-            if _tag(child) in _TEMPLATES:
-                element[place] = ElementTree.Element("defs")
-                element[place].append(child)
-    return ElementTree.tostring(root)
+        if tag == "path" and not _PATH.fullmatch(path := child.get("d", "")):
+            raise ZooError(f"A path has something other than numbers and commands: {path!r:.60}")
+        _prune(child)
+        if tag in _TEMPLATES:
+            aside = element[list(element).index(child)] = ElementTree.Element("defs")
+            aside.append(child)
 
 
 def _tag(element: ElementTree.Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _visible(shape: Any) -> bool:
-    hidden = shape.values.get("visibility") in ("hidden", "collapse")
-    hidden |= bool(re.fullmatch(r"0*\.?0*", str(shape.values.get("opacity", 1))))
-    filled = _painted(shape.fill) and shape.fill.hexrgb != "#ffffff"
-    return not hidden and (_painted(shape.stroke) or filled)
+def _colours(shape: Any) -> set[str]:
+    """What a shape paints with, which is nothing if it is hidden."""
+    if _HIDDEN.search(";".join(f"{k}:{shape.values.get(k)}" for k in ("opacity", "visibility"))):
+        return set()
+    paints: list[Any] = [shape.fill, shape.stroke if shape.stroke_width else None]
+    return {paint.hexrgb for paint in paints if _painted(paint)}
 
 
 def _painted(colour: Any) -> bool:

@@ -13,7 +13,7 @@ from zoo.results import Recall, Recalls
 from zoo.sketch import formats, scoring, stimuli
 from zoo.sketch.drawings import Drawing
 
-COLUMNS = ("drawing", "stimulus", "file")
+COLUMNS = ("drawing", "file", "stimulus")
 MEASURES = ("chamfer",)
 
 
@@ -53,9 +53,9 @@ def scores(model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
     }
 
 
-def observed(shown: Drawing, answer: Any) -> dict[str, float]:
+def observed(model: Any, shown: Drawing, answer: Any) -> dict[str, float]:
     """The measures of a person's recall, which must be in the stimulus's own frame."""
-    return vars(scoring.score(shown, stimuli.drawing(from_cell(answer, Path()))))
+    return vars(scoring.score(shown, stimuli.drawing(answer)))
 
 
 def items(model: Any, result: Recall, row: Row) -> Iterator[dict[str, Any]]:

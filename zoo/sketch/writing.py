@@ -12,6 +12,7 @@ from zoo.sketch.drawings import Drawing
 
 def write_drawings(drawings: Iterable[Any], path: files.PathLike) -> None:
     """Write a list of drawings as .ndjson, or a list of one as .svg or .png, in their own frame."""
+    drawings = [drawings] if isinstance(drawings, Drawing) else drawings
     path, found = Path(path).expanduser(), rows.each(stimuli.drawing, drawings)
     kind = checks.choice("The file's extension", path.suffix.lower(), (".ndjson", ".svg", ".png"))
     if kind == ".ndjson":

@@ -48,5 +48,8 @@ class DenseNetwork(Network):
         """Each word's log odds, (rows, vocabulary)."""
         return ops.cast(self.words(self.decoder(z)), "float32")
 
+    def by_word(self, z: Tensor, age: Tensor, length: Tensor) -> Tensor:
+        return ops.transpose(self.logits(z, age, length))
+
     def distortion(self, stimuli: Batch, z: Tensor, age: Tensor, training: bool = False) -> Tensor:
         return bags.surprise(self.logits(z, age, None), stimuli["words"], stimuli["counts"])

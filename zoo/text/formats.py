@@ -95,7 +95,7 @@ def _is_path(entry: Any) -> bool:
     if not isinstance(entry, str):
         return isinstance(entry, os.PathLike)
     named = files.suffix(entry) in (*SUFFIXES, ".json", ".feat", ".zip")
-    return (named and len(entry.split()) == 1) or (
+    return (named and len(entry.split()) <= 3) or (
         (named or os.sep in entry) and os.path.exists(entry)
     )
 

@@ -11,6 +11,8 @@ from zoo.channel import Tensor
 from zoo.graph import Graph, Tensors, between, column, first_error, unless
 from zoo.text.words import MAX_WORDS, NONE_KNOWN
 
+GROUP = 32
+
 
 class TextGraph(Graph):
     stimulus = {"words": column(tf.string)}
@@ -63,19 +65,19 @@ class TextGraph(Graph):
         )
         n = tf.where(error == "", tf.where(inputs["n"] > 0, inputs["n"], length), 0)
         most = tf.minimum(tf.reduce_max(tf.pad(n, [(0, 1)], constant_values=1)), self.size)
-        logits = self.network.logits(z, age, length)
+        logits = self.network.by_word(z, age, length)
 
         def drawn() -> Tensor:
             # The top n under Gumbel noise are n draws without replacement.
             uniform = noise.uniform(key, tf.range(self.size))
             gumbel = tf.cast(-tf.math.log(-tf.math.log(uniform)), tf.float32)
-            return logits + tf.where(sample[:, None], gumbel, 0.0)
+            return logits + tf.where(sample, tf.transpose(gumbel), 0.0)
 
-        best = tf.math.top_k(tf.cond(tf.reduce_any(sample), drawn, lambda: logits), most).indices
-        own = tf.gather(logits, best, batch_dims=1)
+        best = _top(tf.cond(tf.reduce_any(sample), drawn, lambda: logits), self.size, most)
+        own = _at(logits, best)
 
         def sure() -> Tensor:
-            expected = tf.exp(own - tf.reduce_logsumexp(logits, 1, keepdims=True))
+            expected = tf.exp(own - tf.reduce_logsumexp(logits, 0)[:, None])
             return expected * tf.cast(length, tf.float32)[:, None] >= certainty[:, None]
 
         kept = tf.cond(tf.reduce_any(certainty > 0), sure, lambda: tf.ones_like(best, tf.bool))
@@ -89,14 +91,37 @@ class TextGraph(Graph):
         return {"recalled": tf.strings.strip(recalled)}, error
 
     def log_likelihoods(self, probes: Tensors, z: Tensor, age: Tensor, given: Tensors) -> Tensor:
-        log_p = tf.transpose(tf.nn.log_softmax(self.network.logits(z, age, given["length"])))
+        logits = self.network.by_word(z, age, given["length"])
         places = tf.where(probes["counts"] > 0)
-        found = tf.gather(log_p, tf.gather_nd(probes["words"], places))
+        found = tf.gather(logits, tf.gather_nd(probes["words"], places))
+        found -= tf.reduce_logsumexp(logits, 0)
         return tf.math.unsorted_segment_sum(found, places[:, 0], tf.shape(probes["words"])[0])
 
 
 def create(network: Any, preprocessing: Mapping[str, Any]) -> TextGraph:
     return TextGraph(network, preprocessing["vocabulary"])
+
+
+def _top(logits: Tensor, size: int, most: Tensor) -> Tensor:
+    """Each row's best words (rows, most), from logits (words, rows).
+
+    They all lie in the `most` groups with the best leaders, so only those groups are sorted.
+    """
+    groups, rows = -(-size // GROUP), tf.shape(logits)[1]
+    if size % GROUP:
+        logits = tf.pad(logits, [(0, -size % GROUP), (0, 0)], constant_values=-np.inf)
+    leaders = tf.reduce_max(tf.reshape(logits, (GROUP, groups * rows)), axis=0)
+    count = tf.minimum(most, groups)
+    chosen = tf.math.top_k(tf.transpose(tf.reshape(leaders, (groups, rows))), count).indices
+    words = tf.reshape(chosen[:, :, None] + tf.range(GROUP) * groups, (rows, count * GROUP))
+    best = tf.math.top_k(_at(logits, words), most).indices
+    return tf.minimum(tf.gather(words, best, batch_dims=1), size - 1)
+
+
+def _at(logits: Tensor, words: Tensor) -> Tensor:
+    rows = tf.shape(logits, tf.int64)[1]
+    places = tf.cast(words, tf.int64) * rows + tf.range(rows)[:, None]
+    return tf.gather(tf.reshape(logits, [-1]), places)
 
 
 def _hash(text: Tensor) -> Tensor:

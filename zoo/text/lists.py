@@ -65,9 +65,9 @@ def read_lists(path: files.PathLike) -> list[WordList]:
     """The word lists in a .txt, .csv or .tsv file, in the layouts that docs/text.md shows."""
     found: list[WordList] = []
     for name, lines in files.texts(path, SUFFIXES):
-        kept = [_COMMENT.sub("", line) for line in lines]
+        kept = [_COMMENT.sub("", line) for line in files.within_limit(name, lines)]
         try:
-            table = _table(kept, spreadsheet=files.suffix(name) in TABLES)
+            table = from_table(kept, spreadsheet=files.suffix(name) in TABLES)
             found += _lines(kept) if table is None else table
         except (ZooError, csv.Error) as error:
             raise ZooError(f"{name}: {error}") from error
@@ -76,7 +76,7 @@ def read_lists(path: files.PathLike) -> list[WordList]:
     return found
 
 
-def _table(lines: list[str], spreadsheet: bool) -> list[WordList] | None:
+def from_table(lines: list[str], spreadsheet: bool) -> list[WordList] | None:
     """The lists under a header that names the words' column, or None if this is not a table.
 
     In a text file "word" may be a word to study, so a header there must name the lists too.
@@ -133,7 +133,7 @@ def _under(header: list[str], rows: dict[int, list[str]]) -> list[WordList]:
     for group in groups.values():
         _check_one_list(group, others=set(names) - {*studied, *lures, *labels})
         items: list[str] = []
-        beside = {}
+        beside: dict[str, dict[str, str]] = {}
         for line, record in group.items():
             cells = _entries(record[studied[0]]) if whole_cells else [record[n] for n in studied]
             items += (own := _items(cells, line))

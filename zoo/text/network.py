@@ -122,12 +122,25 @@ class SparseNetwork(Network):
 
     def logits(self, z: Tensor, age: Tensor, length: Tensor) -> Tensor:
         """Each word's log odds, (rows, vocabulary)."""
+        return ops.transpose(self.by_word(z, age, length))
+
+    def by_word(self, z: Tensor, age: Tensor, length: Tensor) -> Tensor:
+        """The logits as (vocabulary, rows), in which gathering slots copies runs of memory."""
         query, evidence = map(ops.transpose, self._read(z, age, length))
-        # With the words as rows, gathering the slots copies whole runs of memory.
         logits = ops.matmul(self.embeddings, query) + self.bias[:, None]
-        for slots in ops.unstack(ops.cast(self.slots, "int32"), TABLES, axis=1):
-            logits += ops.take(evidence, slots, axis=0)
-        return ops.transpose(logits)
+        slots = ops.unstack(ops.cast(self.slots, "int32"), TABLES, axis=1)
+        starts, size = np.arange(TABLES) * self.verbatim // TABLES, self.verbatim // TABLES + 2
+        evidence = ops.pad(evidence, [(0, size), (0, 0)])
+        # Every pair of slots from two tables is summed first, which halves the passes over words.
+        for table in range(0, TABLES, 2):
+            a, b = starts[table : table + 2].tolist()
+            pairs = ops.reshape(
+                evidence[a : a + size, None] + evidence[b : b + size], (size**2, ops.shape(z)[0])
+            )
+            logits += ops.take(
+                pairs, slots[table] * size + slots[table + 1] - (a * size + b), axis=0
+            )
+        return logits
 
     def distortion(self, stimuli: Batch, z: Tensor, age: Tensor, training: bool = False) -> Tensor:
         words, counts = stimuli["words"], ops.cast(stimuli["counts"], "float32")

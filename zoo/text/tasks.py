@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from zoo import files
+from zoo import checks, files
+from zoo.errors import ZooError
 from zoo.lab.stimuli import Row
 from zoo.results import Recalls
 from zoo.text import lists, words
@@ -17,6 +18,16 @@ MEASURES = ("share", "studied")
 
 def read(path: files.PathLike) -> Iterator[Row]:
     return map(row, lists.read_lists(path))
+
+
+def group(table: Any) -> list[Row] | None:
+    """The lists of a DataFrame that has a word to a cell, as its CSV file would give them."""
+    whole = [name for name in table if words.item(str(name)) in COLUMNS]
+    if whole and not all(
+        isinstance(x, str) and len(words.items(x, ())) == 1 for x in table[whole[0]]
+    ):
+        return None
+    return list(map(row, lists.from_table(table.to_csv(index=False).splitlines(), True) or ()))
 
 
 def row(stimulus: Any) -> Row:
@@ -57,11 +68,16 @@ def scores(model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
     return {"recalled": [to_cell(result.answer) for result in made], **columns}
 
 
-def observed(shown: tuple[str, ...], answer: Any) -> dict[str, float]:
-    """The measures of a person's recall."""
+def observed(model: Any, shown: tuple[str, ...], answer: Any) -> dict[str, float]:
+    """The measures of a person's recall, over the words that the model knows, as its own are."""
+    if not checks.is_flat(answer) and not (
+        isinstance(answer, str) and (not answer or any(map(str.isalpha, answer)))
+    ):
+        raise ZooError(f"{answer!r} is not words. Head a column of scores share or studied.")
+    known = set(shown) & model.vocabulary.keys()
     said = words.items(answer, shown) if isinstance(answer, str) else map(words.item, answer)
-    studied = len(set(shown).intersection(said))
-    return {"share": studied / len(shown), "studied": studied}
+    studied = len(known.intersection(said))
+    return {"share": studied / len(known), "studied": studied}
 
 
 def items(model: Any, result: Any, row: Row) -> Iterator[dict[str, Any]]:
