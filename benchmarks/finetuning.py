@@ -28,7 +28,7 @@ def compare(
     print(f"{time.perf_counter() - start:.0f} s for {dict(tuned.config.data)}")
     losses = tuned.config.training["held_out"]
     printing.table("Held-out loss", [{"over": name, **row} for name, row in losses.items()])
-    betas = (parent.beta_range[0], parent.config.beta, 0.5)
+    betas = (parent.config.beta, 0.5)
     rows = [
         {"measure": name, "β": beta, "before": measure(parent, beta), "after": measure(tuned, beta)}
         for name, measure in measures.items()

@@ -87,7 +87,9 @@ def _warm_up(name: str, model: zoo.Model) -> list[Any]:
             return program(signature, inputs)
 
     recorded = type(model)(Recorder(), model.config)
-    stimulus = recorded.imagine(seed=0)[0].recalled
+    # A poor sketch model may imagine a mere dot.
+    sketches = model.config.domain == "sketch"
+    stimulus = zoo.sketch.two_circles() if sketches else recorded.imagine(seed=0)[0].recalled
     recorded.recall(stimulus, seed=0)
     recorded.recognize(recorded.encode(stimulus, seed=0), [stimulus])
     list(recorded.recognize_over_time(stimulus, [stimulus], [model.config.beta], [0]))

@@ -114,7 +114,8 @@ def test_the_other_domains(domain, shipped, monkeypatch):
     monkeypatch.setattr(curves, "LEAST_RECALLS", 48)
     beta = {"text": 0.17, "sketch": 0.03}[domain]
     table = shipped(domain).simulate(CASES[domain].stimuli, beta=beta, subjects=8, seed=1)
-    found = zoo.calibrate(shipped(domain), table[["subject", "stimulus", "recalled"]]).table
+    measure = {"text": "recalled", "sketch": "chamfer"}[domain]
+    found = zoo.calibrate(shipped(domain), table[["subject", "stimulus", measure]]).table
     assert found["beta"][0] == pytest.approx(beta, rel=0.25)
 
 

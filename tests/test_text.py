@@ -105,9 +105,13 @@ def test_sampling_follows_the_softmax(model):
     cue = vae.cue(np.array([trace.z], "float32"), np.array([trace.beta], "float32"))
     odds = np.exp(np.array(vae.network.logits(*cue, np.array([10])), float)[0])
     likeliest = list(model.vocabulary)[odds.argmax()]
-    row = model._open(trace) | {"n": [1], "sample": [True], "certainty": [0.0]}
+    row = {"z": [trace.z], "beta": [trace.beta], "length": [trace.given["length"]]} | {
+        "n": [1],
+        "sample": [True],
+        "certainty": [0.0],
+    }
     rows = {name: np.repeat(value, 5000, axis=0) for name, value in row.items()}
-    draws = model._run("decode", rows | {"seed": np.arange(5000)})["recalled"]
+    draws = model._engine.run("decode", rows | {"seed": np.arange(5000)})["recalled"]
     assert np.mean(draws == likeliest.encode()) == pytest.approx(odds.max() / odds.sum(), abs=0.02)
 
 

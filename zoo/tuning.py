@@ -128,6 +128,10 @@ def _plan(
     if "epochs" not in settings:
         epochs = min(base.epochs, math.ceil(tuning.examples / len(dataset.training) - 0.5))
         preset = preset.replace(epochs=max(epochs, 1))
+    if "learning_rate" not in settings:
+        # At the full rate, a small set would be learned by heart.
+        share = min(len(dataset.training) * base.epochs / tuning.examples, 1)
+        preset = preset.replace(learning_rate=base.learning_rate * max(math.sqrt(share), 0.15))
     return dataclasses.replace(preset, architecture=parent.architecture), dataset
 
 

@@ -112,7 +112,7 @@ def make(drawings: Any, seed: int) -> Iterator[Panel]:
         for name, sign in {"toward the label": 1, "away from it": -1}.items()
     }
     figure, axes = panels.plot(
-        "β", f"share of recalls whose line changed by {CHANGE:g}", xscale="log", ylim=(0, 1)
+        "β", "share of recalls whose line changed", xscale="log", ylim=(0, 1)
     )
     net = moved["toward the label"] - moved["away from it"]
     claim = Claim.of(
@@ -123,7 +123,7 @@ def make(drawings: Any, seed: int) -> Iterator[Panel]:
     )
     yield Panel(
         "4C",
-        "Changes to the connecting line, as one trace ages.",
+        f"Changes of over {CHANGE:g} in the line's share of the width, as one trace ages.",
         figure,
         panels.lines(axes, **moved),
         [claim],

@@ -84,7 +84,8 @@ def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
             axes.plot(table.mean(), color=style["color"], linewidth=0.7, alpha=0.6)
     for name, share in {"masters": evaluation.MASTERS, "novices": evaluation.NOVICES}.items():
         axes.axhline(share, color="#777777", linestyle=":", linewidth=1)
-        axes.text(top, share + 0.01, f"human {name}, game boards", ha="right", size=8)
+        place = {"x": top, "ha": "right"} if name == "novices" else {"x": game.columns[0]}
+        axes.text(y=share + 0.01, s=f"human {name}, game boards", size=8, **place)
     gains = [table[top] - table.iloc[:, 0] for table in (game, dealt)]
     claims = [
         Claim.of(

@@ -20,7 +20,7 @@ _PERSON = re.compile(r"(participant|subject|subj|person|ppt|pp)_?(id|no|nr|numbe
 _KEY = re.compile(r"(id|key_id|file)|(item|list|lure|stim|stimulus|board)_?(id|name|no|number)?")
 _GROUP = re.compile(r"delay|cond|group|retention|interval|participant|subject")
 _SUMMARY = re.compile(r"(?i)mean|average|median|total|sum|sd|stdev|std|se|sem")
-_SHARES = ("share", "squares")
+_SHARES = ("share", "squares", "chamfer")
 
 Record = dict[str, Any]
 
@@ -48,6 +48,8 @@ def read(
 ) -> Observations:
     tasks = domains.part(model.config.domain, "tasks")
     found = stimuli.records(table, (*tasks.MEASURES, "recalled"))
+    if not found:
+        raise ZooError("The table has no rows.")
     records = {where: {tables.plain(str(k)): v for k, v in row.items()} for where, row in found}
     cells = pd.DataFrame(records.values(), list(records), dtype=object)
     measure = measure or next((name for name in tasks.MEASURES if name in cells), tasks.MEASURES[0])

@@ -9,6 +9,8 @@ from typing import Any
 from zoo import files, rows, tables
 from zoo.errors import ZooError
 
+_BLANK = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NaT")
+
 
 @dataclass(frozen=True)
 class Row:
@@ -26,10 +28,9 @@ class Row:
 
 
 def blank(value: Any) -> bool:
+    """Whether a cell is empty, as a spreadsheet, R or pandas says so."""
     scalar = not hasattr(value, "__len__") or isinstance(value, str)
-    return value is None or (
-        scalar and str(value).strip() in ("", "NA", "N/A", "<NA>", "nan", "NaN", "NaT")
-    )
+    return value is None or (scalar and str(value).strip() in _BLANK)
 
 
 def read(tasks: Any, source: Any, **options: Any) -> list[Row]:

@@ -19,7 +19,7 @@ PRESETS = {
             "gist_beta": 2.0,
         },
         beta_range=(0.01, 3.0),
-        beta=0.07,
+        beta=0.04,
         fitting=Fitting(epochs=20, batch_size=96, learning_rate=4e-3, weight_decay=0.05, tilt=-0.5),
     ),
     # Magenta's default sizes, at the β of the paper's Fig 3. It has no labels: the paper trains one
