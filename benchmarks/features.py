@@ -39,7 +39,7 @@ def measure(subject: Subject, ceiling: float) -> list[dict[str, Any]]:
         for size in subject.sizes:
             some, path = subject.stimuli[:size], Path(scratch, f"stimuli{subject.suffix}")
             subject.write(some, path)
-            budget, times = 0.3 * (size <= 1000), {}
+            budget, times = 0.5 * (size <= 1000), {}
             for name, call in _calls(model, subject, some, path).items():
                 times[name], megabytes = timing.with_peak(partial(timing.seconds, call, budget))
                 rows.append(

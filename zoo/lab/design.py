@@ -57,7 +57,7 @@ def blocks(
         )
     own = [name for name in model.options if name in names]
     for number, row in enumerate(rows):
-        groups[tuple(setting(row.get(name)) for name in own)].append(number)
+        groups[tuple(setting(row.get(name)) for name in own) if own else ()].append(number)
     for crossed in itertools.product(*map(levels, options.values())):
         for values, numbers in groups.items():
             yield dict(zip([*options, *own], [*crossed, *values], strict=True)), numbers

@@ -19,7 +19,7 @@ from zoo.lab import design, stimuli
 from zoo.lab.stimuli import Row
 from zoo.model import Model
 
-BLOCK = 4096
+BLOCK = 8192
 MAX_RECALLS = 20_000_000
 
 

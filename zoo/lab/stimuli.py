@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
 from zoo import files, rows, tables
 from zoo.errors import ZooError
@@ -12,14 +11,13 @@ from zoo.errors import ZooError
 _BLANK = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NaT")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """`items` has any columns for each of its words. Files that it names are in `folder`."""
 
     stimulus: Any
-    columns: Mapping[str, Any] = field(default_factory=dict)
+    columns: Mapping[str, Any] = {}
     folder: Path = Path()
-    items: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    items: Mapping[str, Mapping[str, Any]] = {}
 
     def get(self, name: str) -> Any:
         """A cell by its column's plain name, or None if it is empty."""
@@ -46,7 +44,7 @@ def read(tasks: Any, source: Any, **options: Any) -> list[Row]:
     if len(source) > 1 and all(isinstance(x, str) and x.isalpha() for x in source):
         raise ZooError("These are single words. One list of them is [words], in a list of its own.")
     for item in source:
-        found += tasks.read(item, **options) if isinstance(item, os.PathLike) else [tasks.row(item)]
+        found += tasks.read(item, **options) if isinstance(item, PurePath) else [tasks.row(item)]
     return found
 
 
