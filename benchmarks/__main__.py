@@ -67,6 +67,7 @@ def _readers(data: Path) -> None:
 
 
 def _magenta(data: Path) -> None:
+    sketch_magenta.main(data / "sketch/quickdraw", steps=30)
     sketch_magenta.main(data / "sketch/quickdraw", longest=130)
     sketch_magenta.main(data / "sketch/sketchrnn/aaron_sheep.npz")
 

@@ -115,6 +115,12 @@ def test_the_manuals_curl_commands_in_row_and_column_form(url):
         assert row["recalled"] == columns["outputs"]["recalled"][0]
 
 
+def test_the_manuals_python(url, capsys):
+    page = (Path(__file__).parents[1] / "docs/serving.md").read_text(encoding="utf-8")
+    exec(re.search(r"```py\n(.*?)```", page, re.S)[1].replace("http://localhost:8501", url), {})
+    assert "chess-0.9, β 0.3" in capsys.readouterr().out
+
+
 def test_a_client_imports_no_tensorflow(url, python):
     code = f"import sys, zoo; print(zoo.connect({url!r}, 'chess').recall({ENDING!r}).model, 'tensorflow' in sys.modules)"
     assert python("-c", code).stdout.split() == ["chess-0.9", "False"]

@@ -48,7 +48,7 @@ def sample(
         gates, films, heat, keys = constants
         now, window = Pen(*(field[:, None] for field in pen)), tf.gather(plan.window(t, 1), who)
         read = decoder.read(films, now, window)
-        h, state = decoder.lstm.cell(decoder.lstm.moves(read)[:, 0] + gates, state)
+        h, (*state, _) = decoder.lstm.cell(read[:, 0], [*state, gates])
         mixture = decoder.predict(films, now, window, read, h[:, None])
         uniform = noise.uniform(keys, tf.range(draws + 2) + t * (draws + 2))
         gumbel = tf.cast(-tf.math.log(-tf.math.log(uniform[:, 2:])), tf.float32)
