@@ -1,4 +1,4 @@
-"""Check that `zoo` is an installed copy, and that it holds every shipped model, whole."""
+"""Check that `zoo` is an installed copy, and that it holds every model and data file, whole."""
 
 from pathlib import Path
 
@@ -10,3 +10,5 @@ names = [model.name for model in zoo.available()]
 assert names == [path.parent.name for path in sorted(source.glob("pretrained/*/config.json"))]
 for name in names:
     assert zoo.load(name).imagine(seed=0)[0].answer
+for file in [*source.glob("*/*.csv"), *source.glob("*/*.html"), *source.glob("demo/static/*")]:
+    assert (Path(zoo.__file__).parent / file.relative_to(source)).is_file(), file
