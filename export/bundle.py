@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import zoo
-from zoo import files, folder
+from zoo import files, folder, outputs
 from zoo.config import check_name
 from zoo.runtime import Arrays, import_tensorflow
 
@@ -30,22 +30,16 @@ def add(output: Path, models: Sequence[tuple[str, zoo.Model]]) -> Iterator[Path]
         raise zoo.ZooError("Two of these models have one name. Give them as NAME=MODEL.")
     for name, model in models:
         base = output / "models" / name
-        base.mkdir(parents=True, exist_ok=True)
-        versions = [int(path.name) for path in base.iterdir() if path.name.isdecimal()]
-        version = base / str(max(versions, default=0) + 1)
         # The server takes any numbered folder at once, so it gets its number last.
-        draft = files.beside(version)
-        try:
-            shutil.copytree(model.path / folder.PROGRAM, draft, copy_function=shutil.copyfile)
-            (draft / "assets.extra").mkdir()
-            with tf.io.TFRecordWriter(
-                str(draft / "assets.extra/tf_serving_warmup_requests")
-            ) as writer:
+        with outputs.drafting(base / "next") as draft:
+            versions = [int(path.name) for path in base.iterdir() if path.name.isdecimal()]
+            version = base / str(max(versions, default=0) + 1)
+            folder.copy_program(model.path, draft, model.config)
+            (extra := draft / folder.PROGRAM / "assets.extra").mkdir()
+            with tf.io.TFRecordWriter(str(extra / "tf_serving_warmup_requests")) as writer:
                 for log in _warm_up(name, model):
                     writer.write(log.SerializeToString())
-            draft.rename(version)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            (draft / folder.PROGRAM).rename(version)
         _list_model(output / "models.config", name)
         yield version
     for name in ("batching.config", "compose.yaml"):
@@ -66,7 +60,7 @@ def _list_model(path: Path, name: str) -> None:
         )
         # A connection keeps to its version, so the one before stays loaded.
         entry.model_version_policy.latest.num_versions = 2
-        with files.replacing(path) as draft:
+        with outputs.writing(path, overwrite=True) as draft:
             draft.write_text(text_format.MessageToString(settings), encoding="utf-8")
 
 

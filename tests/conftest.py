@@ -13,6 +13,7 @@ import chess
 import chess.pgn
 import pytest
 from cases import CASES, doodles
+from commands import command  # noqa: F401
 from hub_standin import TOKEN, Hub
 from hypothesis import settings
 

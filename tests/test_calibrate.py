@@ -9,7 +9,8 @@ from cases import CASES, SICILIAN
 
 import zoo
 from zoo import delays
-from zoo.lab import curves, observations
+from zoo.lab import curves, observations, spread
+from zoo.sheets import Reading
 
 BOARDS = CASES["chess"].stimuli
 DELAYS = {0.3: "immediate", 0.7: "1 day", 1.2: "2 weeks"}
@@ -130,6 +131,11 @@ def test_the_other_domains(domain, shipped, monkeypatch):
         ({"participant": "Mean", "share": 0.6}, "looks like a summary"),
         ({"item": 0, "recalled": "NA"}, "recall is missing"),
         ({"score": 0.6}, "needs a column of share"),
+        ({"share": True}, "from 0 to 1"),
+        ({"share": "missing"}, "from 0 to 1"),
+        ({"share": 0.6, "certainty": 0.9}, "the option certainty"),
+        ({"share": 0.6, "item": 1}, "from 0 or from 1"),
+        ({"share": 0.6, "item": 4}, "every value"),
         ({"share": 0.6, "id": 1}, "stimuli need a column 'id'"),
     ],
 )
@@ -148,7 +154,7 @@ def test_answers_are_scored_as_the_models_own_are(shipped):
     table = words.simulate([CASES["text"].stimuli[2]], subjects=5, seed=0, certainty=0.2)
     assert table["unknown"].all()
     seen = observations.read(
-        words, table[["subject", "stimulus", "recalled", "certainty"]], None, None, None
+        words, table, None, None, "share", Reading({"recalled": "recalled"}), {}
     )
     assert (seen.values.tolist(), seen.options) == (table["share"].tolist(), {"certainty": 0.2})
 
@@ -168,3 +174,104 @@ def test_answers_are_scored_as_the_models_own_are(shipped):
 def test_an_ambiguous_table_is_not_guessed_at(shipped, columns, message):
     with pytest.raises(zoo.ZooError, match=message):
         zoo.calibrate(shipped("text"), pd.DataFrame(columns), stimuli=zoo.text.drm_lists().values())
+
+
+@pytest.fixture
+def observe(shipped):
+    """Read some columns of observations of two word lists."""
+    lists = [["navy", "united states", "war"], ["bed", "rest", "yes"]]
+
+    def run(columns, source=lists, **reading):
+        table = pd.DataFrame(columns) if isinstance(columns, dict) else columns
+        return observations.read(shipped("text"), table, source, None, None, Reading(**reading), {})
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "United States navy",
+        "navy, united-states",
+        '{"Q0": "navy\\nunited states"}',
+        '{"Q0": "navy", "Q1": "united\\u0020states", "war": null}',
+        '["navy", "united states"]',
+        "['navy\\nunited states']",
+        "navy\\r\\nunited states",
+        ["navy", "United States"],
+    ],
+)
+def test_an_answer_as_experiments_store_it(observe, answer):
+    assert observe({"item": [0], "recalled": [answer]}).values.tolist() == [2 / 3]
+
+
+@pytest.mark.parametrize(
+    "answer", ["NULL", "missing", "TRUE", True, "yes", "None", "-", 7, "no response", "#REF!"]
+)
+def test_what_is_no_answer_is_not_scored_as_one(observe, answer):
+    assert observe({"item": [0, 1, 1], "recalled": ["", "yes", "cat"]}).values.tolist() == [
+        0,
+        1 / 3,
+        0,
+    ]
+    with pytest.raises(zoo.ZooError, match="Row 1"):
+        observe({"item": 0, "recalled": ["navy", answer]})
+
+
+def test_a_column_in_which_nothing_was_studied_is_not_the_answers(observe):
+    with pytest.raises(zoo.ZooError, match="nothing that was studied"):
+        observe({"item": 0, "recalled": ["ja", "nein"]})
+
+
+def test_items_are_numbered_from_0_or_from_1(observe):
+    for items in ([0, 1], [1, 2], ["1.0", "02"]):
+        assert observe({"item": items, "share": 0.5}).items.tolist() == [0, 1]
+
+
+def test_a_condition_is_one_however_it_is_typed(observe):
+    typed = ["caf\u00e9 noise", "Cafe\u0301  noise.", "café_noise\u200b", "A+", "A-", "1.5", "15"]
+    groups = observe({"condition": typed, "share": 0.5}).groups["condition"]
+    assert groups.tolist() == [typed[0]] * 3 + typed[3:]
+
+
+def test_columns_by_other_names(observe, tmp_path, caplog):
+    caplog.set_level("INFO")
+    (tmp_path / "a.csv").write_text(
+        "who,RI,stim,answer.text,N,trial\n1,1 h,bed nap,bed,40,test\n1,,,,40,rest\n2,1 d,bed nap,nap bed,40,test"
+    )
+    columns = {"participant": "who", "delay": "ri", "words": "stim", "recalled": "answer.text"}
+    seen = observe(tmp_path / "a.csv", None, columns=columns, where={"trial": "test"})
+    assert (seen.values.tolist(), seen.options, seen.unused) == ([0.5, 1], {}, ["N", "trial"])
+    assert seen.groups.to_dict("list") == {"delay": ["1 h", "1 d"]}
+    assert (
+        "2 rows, with delay in 'RI', answers in 'answer.text', participants in 'who'" in caplog.text
+    )
+    with pytest.raises(zoo.ZooError, match="--column recalled=NAME"):
+        observe(tmp_path / "a.csv")
+
+
+def test_a_large_samples_interval_covers(shipped):
+    table = shipped("chess").simulate(BOARDS, beta=1.0, subjects=1700, seed=3)
+    [found] = zoo.calibrate(shipped("chess"), table).table.to_dict("records")
+    assert 0.97 < found["beta_low"] < 1 < found["beta_high"] < 1.03
+
+
+@pytest.mark.parametrize(("by_person", "by_item"), [(0, 0), (1, 0), (1, 1)])
+@pytest.mark.parametrize("crossed", [True, False])
+def test_a_small_samples_interval_covers_about_as_often_as_it_says(by_person, by_item, crossed):
+    rng, (people, items) = np.random.default_rng(0), np.divmod(np.arange(48), 8)
+    items, covered = items if crossed else np.arange(48), 0
+    for _ in range(500):
+        effects = by_person * rng.normal(size=6)[people] + by_item * rng.normal(size=48)[items]
+        values = effects + rng.normal(size=48)
+        covered += abs(values.mean()) < spread.margin(values, people, items, 1000, rng)
+    assert 0.92 <= covered / 500 <= 0.985
+
+
+def test_recognition_at_a_calibrated_delay(shipped):
+    settings = {"n": None, "sample": False, "certainty": 0.2}
+    delays = {"delays": ["0", "1 day"], "seconds": [0, 86400], "betas": [0.1, 0.3]}
+    model = shipped("text").with_calibration(delays | {"measure": "share", "settings": settings})
+    design = {"stimuli": [["bed", "rest"]], "criterion": 1.0, "seed": 0}
+    found = model.simulate(delay="1 day", **design)
+    assert found.drop(columns="delay").equals(model.simulate(beta=0.3, **design))

@@ -1,29 +1,10 @@
 """The `zoo` command."""
 
-import json
-import sys
-
 import chess
 import pytest
-from cases import CASES, ENDING, SICILIAN
+from cases import CASES, ENDING, HOUSE, SICILIAN
 
 import zoo
-from zoo import cli
-
-
-@pytest.fixture
-def command(capsys, monkeypatch, tmp_path):
-    """Run the command in this process, in an empty folder: its output, or its error."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["zoo", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        output = capsys.readouterr().out
-        return stop.value.code or (json.loads(output) if "--json" in arguments else output)
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -79,7 +60,7 @@ def test_a_trace_through_files(command, shipped):
     )
     old, foil = command("recognize", "chess", "old.json", SICILIAN, ENDING, "--json")
     assert old["evidence"] > foil["evidence"]
-    assert "is a trace" in command("decode", "chess", "old.json", "-o", "old.json")
+    assert "is an input" in command("decode", "chess", "old.json", "-o", "old.json")
     assert "means nothing" in command("decode", "chess", "old.json", "--skill", 0.1)
 
 
@@ -100,9 +81,50 @@ def test_words_as_arguments(command, shipped, tmp_path):
         ["bed", "United States", "nap"],
         ["bed,", "united_states,nap"],
         ["bed, united states, nap"],
+        ["bed / united states / nap"],
     ):
         flags = ["-n", 5, "--sample", "--seed", 0, "--json"]
         assert command("recall", "text", *words, *flags) == expected.to_dict()
+
+
+def test_a_file_is_never_taken_for_words_nor_words_for_a_file(command, tmp_path):
+    (tmp_path / "lists").mkdir()
+    for name in ("words.md", "lists/a.txt"):
+        (tmp_path / name).write_text("bed rest awake")
+    assert "extension of words.md" in command("recall", "text", "words.md")
+    assert "'./lists'" in command("recall", "text", "lists")
+    assert "Cannot read" in command("recall", "text", "lists/missing")
+    [from_folder] = command("recall", "text", "./lists", "--json")
+    typed = command("recall", "text", "bed/rest/awake", "--json")
+    assert typed["stimulus"] == from_folder["stimulus"] == ["bed", "rest", "awake"]
+
+
+def test_the_flags_that_read_a_table(command, tmp_path):
+    (tmp_path / "a.csv").write_text("set,stim,phase\n1,bed,s\n1,nap,s\n1,sleep,t\n2,hot,s\n")
+    assert "--column words=NAME" in command("recall", "text", "a.csv")
+    flags = ["--column", "words=stim", "--column", "list=set", "--where", "phase=s", "--json"]
+    for start in (["recall", "text"], ["text", "probabilities", "--subjects", 2]):
+        assert [r["stimulus"] for r in command(*start, "a.csv", *flags)] == [
+            ["bed", "nap"],
+            ["hot"],
+        ]
+        assert command.stderr == (
+            "Read a.csv: 2 lists of 1 to 2 words, a word to a row, from 'stim', by 'set'. "
+            "Left out: 1 row that where= excludes.\n"
+        )
+    assert "2 of 2 lists" in command(
+        "evaluate", "text", "--data", "a.csv", "--set=subjects=2", *flags[:-1]
+    )
+
+
+def test_a_hidden_label_and_a_cold_pen(command, shipped, tmp_path):
+    zoo.sketch.write_drawings([HOUSE], tmp_path / "house.svg")
+    command("encode", "sketch", "house.svg", "--context", "barn", "--beta", 1, "-o", "t.json")
+    [row] = command("recognize", "sketch", "t.json", "house.svg", "--context", "none", "--json")
+    trace, pen = zoo.Trace.load(tmp_path / "t.json"), shipped("sketch")
+    hidden, told = (pen.recognize(trace, ["house.svg"], **k)[0] for k in ({"context": None}, {}))
+    assert row["evidence"] == pytest.approx(hidden) != told
+    assert "temperature 0" in pen.recall(HOUSE, temperature=0).caption
 
 
 def test_text_commands(command, shipped, tmp_path):
@@ -152,6 +174,10 @@ def test_evaluate(command, pgn_file):
         (["recall", "text", "qqqq"], "knows none"),
         (["recall", "text", "missing.txt"], "Cannot read"),
         (["recall", "text", "lists/words.xlsx"], "Cannot read"),
+        (["recall", "text", "lists.cvs"], "Cannot read"),
+        (["recall", "text", "my lists.txt"], "Cannot read"),
+        (["recall", "text", "bed", "--layout", "rows"], "for a table's file"),
+        (["recall", "text", "bed", "--column", "words"], "NAME=VALUE"),
         (["recall", "text", "bed", "--skill", 0.9], "no option 'skill'"),
         (["text", "associates", "bed", "--model", "chess"], "needs a text model"),
         (["evaluate", "chess"], "--data GAMES"),

@@ -73,20 +73,67 @@ def test_recall_is_encode_then_decode(model, stimuli):
     assert trace.bits == pytest.approx(direct.bits, abs=1e-3)
 
 
-def test_decoding_never_reads_the_fresh_trace(model, stimuli):
-    trace, other = model.encode(stimuli[0], seed=0), model.encode(stimuli[1], seed=0)
-    swapped = dataclasses.replace(trace, mean=other.mean, scale=other.scale)
-    assert swapped.forget(0.5, seed=0).z == trace.forget(0.5, seed=0).z
-    assert model.decode(swapped, seed=0).answer == model.decode(trace, seed=0).answer
+def fresh(model, stimulus):
+    """The fresh trace's μ and σ, which a client of the SavedModel gets and a Trace does not keep."""
+    rows = model._engine.present([stimulus], np.array([0]), model.beta, None, model.settings())[1]
+    outputs = model._engine.run("encode", rows)
+    return outputs["mean"].astype(float), outputs["scale"].astype(float)
+
+
+def test_a_format_1_trace_has_the_same_bits_at_every_age(model, stimuli, tmp_path):
+    trace, (mean, scale) = model.encode(stimuli[0], seed=0), fresh(model, stimuli[0])
+    stored = {k: v for k, v in trace.to_dict().items() if k not in ("bits", "curve")}
+    stored |= {"format": 1, "mean": mean[0].tolist(), "scale": scale[0].tolist()}
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    opened = zoo.Trace.load(tmp_path / "old.json")
+    assert opened == trace
+    betas = np.geomspace(trace.beta, model.beta_range[1], 40)
+    exact = trace.schedule.bits(mean, scale, betas)
+    assert opened.bits == pytest.approx(exact[0], rel=1e-12)
+    for beta, bits in zip(betas[1:].tolist(), exact[1:], strict=True):
+        assert (opened := opened.forget(beta)).bits == pytest.approx(bits, rel=1e-5)
+    assert trace.forget(bits=25).beta == model.recall(stimuli[0], bits=25).beta
+
+
+def test_a_forgotten_trace_holds_little_but_its_noise(model, stimuli):
+    one, other = (
+        model.encode(x, seed=0).forget(model.beta_range[1], seed=0).to_dict() for x in stimuli[:2]
+    )
+    assert {name for name in one if one[name] != other[name]} <= {"z", "given", "bits", "curve"}
+    assert np.size(one["curve"]) == 12
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"format": 3},
+        {"format": 1},
+        {"z": [1.0]},
+        {"beta": 99},
+        {"bits": None},
+        {"curve": []},
+        {"model": None},
+        {"schedule": [[0, 1]]},
+        {"beta_range": [0, 9]},
+        {"given": {"length": "a"}},
+        {"given": {"length": 1.5}},
+        {"given": {"length": 10**12}},
+        {"given": {"frame": [1, 2, "a"], "context": None}},
+        {"given": {"frame": [1, 2, 3], "context": 7}},
+    ],
+)
+def test_a_damaged_trace(model, stimuli, tmp_path, change):
+    (tmp_path / "trace.json").write_text(json.dumps(model.encode(stimuli[0]).to_dict() | change))
+    with pytest.raises(zoo.ZooError, match="trace.json|damaged|A label is"):
+        model.decode(zoo.Trace.load(tmp_path / "trace.json"))
 
 
 def test_forgetting_in_steps_is_distributed_as_encoding_late(model, stimuli):
     # One seed for every step, since that is where shared noise would show.
     traces = [model.encode(stimuli[0], beta=0.05, seed=seed) for seed in range(200)]
     z = np.array([t.forget(0.2, seed=s).forget(0.7, seed=s).z for s, t in enumerate(traces)])
-    fresh = traces[0]
-    decay = fresh.schedule.decay(np.array([0.7]))
-    mean, scale = channel.fade(np, np.array(fresh.mean), np.array(fresh.scale), decay)
+    decay = traces[0].schedule.decay(np.array([0.7]))
+    mean, scale = channel.fade(np, *fresh(model, stimuli[0]), decay)
     direct = np.array([model.encode(stimuli[0], beta=0.7, seed=seed).z for seed in range(200)])
     for sample in (z, direct):
         assert stats.kstest(((sample - mean) / scale).ravel(), "norm").pvalue > 0.001

@@ -19,6 +19,8 @@ def test_generated_stimuli_are_illustrations_and_never_hold(tmp_path, monkeypatc
     generated = claims["panel"].str[0].isin(["1", "3", "4"])
     assert set(claims["verdict"][generated]) == {"illustration"}
     assert set(claims["verdict"][claims["panel"] == "5A"]) == {"holds"}
+    with pytest.raises(zoo.ZooError, match="--overwrite"):
+        reproduce(tmp_path / "paper")
     assert page.count("data:image/png") == len(PANELS)
     for name in PANELS:
         assert len(pd.read_csv(tmp_path / f"paper/fig{name}.csv"))
@@ -35,4 +37,5 @@ def test_a_claim_holds_only_if_every_interval_is_above_zero():
     noise -= noise.mean()
     assert Claim.of("", "", noise + 0.3).passed is True
     assert Claim.of("", "", noise + 0.3, noise + 0.1).passed is False
+    assert Claim.of("", "", [0.075] * 35 + [-1]).passed is False
     assert Claim.of("", "", [1, 1, np.nan]).passed is None

@@ -69,7 +69,7 @@ def test_a_batch_equals_its_rows_and_a_trace_its_file(
         model.encode(stimuli[0], beta=age, seed=seed),
         tmp_path_factory.getbasetemp() / "t.json",
     )
-    trace.save(path)
+    trace.save(path, overwrite=True)
     assert zoo.Trace.load(path) == trace
 
 
@@ -151,6 +151,8 @@ def test_a_save_that_is_killed_or_runs_out_of_room_loses_nothing(
     assert zoo.load(tmp_path / "mine").recall(ENDING, seed=0) == shipped("chess").recall(
         ENDING, seed=0
     )
+    shipped("chess").save(tmp_path / "mine", overwrite=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["mine"]
 
 
 READ = """

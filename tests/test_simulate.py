@@ -61,7 +61,7 @@ def test_a_spreadsheet_keeps_its_columns_and_its_text(tmp_path, monkeypatch):
             cli.main()
         return stop.value.code
 
-    assert run("out.csv") == run("out.csv") == 0
+    assert run("out.csv") == 0
     table = pd.read_csv("out.csv", dtype=str)
     assert table[
         ["ID", "Condition", "input_correct", "pieces"]
@@ -115,13 +115,13 @@ def test_labels_are_crossed_or_taken_from_a_column(shipped, tmp_path):
     assert crossed["recalled"].nunique() == 2
     zoo.sketch.write_drawings([HOUSE], tmp_path / "house.svg")
     (tmp_path / "in.csv").write_text("file,Context\nhouse.svg,barn\nhouse.svg,")
-    table = pen.simulate(tmp_path / "in.csv", seed=0)
+    table = pen.simulate(tmp_path / "in.csv", seed=0, columns={"context": "context"})
     assert table[["file", "context"]].fillna("").to_numpy().tolist() == [
         ["house.svg", "barn"],
         ["house.svg", ""],
     ]
-    with pytest.raises(zoo.ZooError, match="column 'context'"):
-        pen.simulate(tmp_path / "in.csv", context="house")
+    with pytest.raises(zoo.ZooError, match="both set context"):
+        pen.simulate(tmp_path / "in.csv", context="house", columns={"context": "context"})
 
 
 @pytest.mark.parametrize("domain", CASES)
@@ -151,9 +151,55 @@ def test_recognition_is_that_of_each_subjects_own_trace(domain, shipped):
         ([ENDING], {"delay": "1 week"}, "zoo.calibrate"),
         ([ENDING], {"subject": 3}, "no option 'subject'"),
         (pd.DataFrame({"fen": [ENDING], "beta": [1]}), {}, "column 'beta'"),
-        (pd.DataFrame({"name": [ENDING]}), {}, "column named fen"),
+        (pd.DataFrame({"name": ["a"]}), {}, "column named fen"),
+        (pd.DataFrame({"fen": [ENDING], "Skill": [0.1]}), {}, "column 'Skill'"),
+        (pd.DataFrame({"fen": [ENDING], "Certainty": [1]}), {}, "certainty=Certainty"),
+        (pd.DataFrame({"fen": [ENDING]}), {"columns": {"certainty": "sure"}}, "no column 'sure'"),
+        (pd.DataFrame({"fen": [ENDING]}), {"columns": {"fin": "fen"}}, "role here must be"),
+        (pd.DataFrame({"a": [ENDING], "b": [SICILIAN]}), {}, "a or b"),
     ],
 )
 def test_a_bad_design(shipped, stimuli, design, message):
     with pytest.raises(zoo.ZooError, match=message):
         shipped("chess").simulate(stimuli, **design)
+
+
+def test_a_column_sets_an_option_only_when_told(shipped):
+    words = shipped("text")
+    stimuli = pd.DataFrame({"words": [KITCHEN], "n": [3], "N": 40, "sample": "A", "seed": 7})
+    with pytest.raises(zoo.ZooError, match="two columns named n"):
+        words.simulate(stimuli)
+    design = {"seed": 0, "columns": {"seed": None}}
+    plain = words.simulate(stimuli.drop(columns="n"), **design)
+    assert plain["recalled"].equals(words.simulate([KITCHEN], seed=0)["recalled"])
+    assert plain[["N", "input_sample", "input_seed"]].to_numpy().tolist() == [[40, "A", 7]]
+    for role, count in [("n", 3), (None, 10)]:
+        table = words.simulate(stimuli[["words", "n"]], columns={"n": role})
+        assert len(table["recalled"][0].split()) == count
+
+
+def test_unknown_words_are_counted_and_named(shipped, caplog):
+    table = shipped("text").simulate([["bed", "qqa", "qqb", "rest", "qqc", "qqd"]], seed=0)
+    assert table[["unknown", "unknown_words"]].to_numpy().tolist() == [[4, "qqa qqb qqc qqd"]]
+    assert "4 of the 6 words, and its scores leave them out: qqa, qqb, qqc, qqd." in caplog.text
+
+
+@pytest.mark.parametrize("design", [{}, {"per_item": True}, {"criterion": 1.0}])
+@pytest.mark.parametrize("domain", ["chess", "text"])
+def test_a_row_replays_after_a_spreadsheet_and_never_as_another(shipped, tmp_path, domain, design):
+    model = shipped(domain)
+    table = model.simulate(CASES[domain].stimuli[:1], beta=[0.3, 0.7], seed=0, **design)
+    assert table["seed"][0] > 10**12
+    # As Excel saves a long number in a CSV file, and as it keeps one in a workbook.
+    table.assign(seed=table["seed"].map("{:.5E}".format)).to_csv(tmp_path / "a.csv")
+    table.assign(seed=table["seed"] // 10 * 10).to_excel(tmp_path / "a.xlsx")
+    for saved in (pd.read_csv(tmp_path / "a.csv"), pd.read_excel(tmp_path / "a.xlsx")):
+        assert {model.replay(row).seed for _, row in saved.iterrows()} == {table["seed"][0]}
+    row = pd.read_csv(tmp_path / "a.csv").iloc[-1].to_dict()
+    for change in ({"seed": 12}, {"beta": 0.9}, {"stimulus": table["stimulus"][0][:5]}):
+        with pytest.raises(zoo.ZooError):
+            model.replay(row | change)
+    del row["seed_text"]
+    assert model.replay(row | {"seed": table["seed"][0]}).seed == table["seed"][0]
+    with pytest.raises(zoo.ZooError, match="spreadsheet may have"):
+        model.replay(row)

@@ -85,7 +85,7 @@ def test_simplifying_ignores_the_density_of_points():
 @given(strokes, st.sampled_from([".ndjson", ".svg"]))
 def test_a_written_drawing_reads_back(tmp_path_factory, found, suffix):
     path = tmp_path_factory.getbasetemp() / f"drawing{suffix}"
-    write_drawings([found], path)
+    write_drawings([found], path, overwrite=True)
     [read], drawing = read_drawings(path), stimuli.drawing(found)
     np.testing.assert_allclose(read.on_grid(), drawing.on_grid(), atol=1e-6)
     assert len(read) == len(drawing)

@@ -116,3 +116,22 @@ def test_a_users_own_keras_loop(domain, shipped, games, tmp_path):
     assert mine.recall(CASES[domain].stimuli[0]).model == "mine"
     with pytest.raises(zoo.ZooError, match="keras_model"):
         shipped("text" if domain == "chess" else "chess").from_keras(vae)
+
+
+def test_games_from_a_users_own_loop_are_not_tested_on(shipped, games, tmp_path):
+    parent = shipped("chess-0.001")
+    vae = parent.keras_model()
+    vae.compile(optimizer=keras.optimizers.Adam(1e-4))
+    vae.fit(parent.keras_data(games[:30])[0].take(1), verbose=0)
+    vae.save(tmp_path / "mine.keras")
+    mine = zoo.load("chess-0.001").from_keras(keras.saving.load_model(tmp_path / "mine.keras"))
+    assert "10 positions" in zoo.evaluate(mine, games).method
+
+    idle = parent.keras_model()
+    idle.set_weights(vae.get_weights())
+    unrecorded = parent.from_keras(idle)
+    for model in (unrecorded, unrecorded.finetune(games[:2], epochs=1, progress=False)):
+        with pytest.raises(zoo.ZooError, match="was not recorded"):
+            zoo.evaluate(model, games)
+    named = unrecorded.from_keras(unrecorded.keras_model(), data=games[:30])
+    assert "10 positions" in zoo.evaluate(named, games).method

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from zoo import ZooError, files
+from zoo import ZooError, files, outputs
 from zoo.config import Config
 from zoo.examples import Dataset
 from zoo.runtime import Arrays
@@ -53,7 +53,7 @@ def load_weights(path: Path) -> tuple[Arrays, Config]:
 
 
 def _save(path: Path, arrays: dict[str, Any], notes: str) -> None:
-    with files.replacing(path) as draft, draft.open("wb") as file:
+    with outputs.writing(path, overwrite=True) as draft, draft.open("wb") as file:
         np.savez_compressed(file, notes=notes.encode(), **arrays)
 
 

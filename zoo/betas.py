@@ -1,10 +1,12 @@
 """Choosing β: as the user gave it, or solved from a budget of bits."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.polynomial import chebyshev
 
 from zoo import channel, checks
 from zoo.errors import ZooError
@@ -13,6 +15,14 @@ from zoo.errors import ZooError
 GRID = 512
 # The SavedModel counts bits again in float32, and its count must be under the ceiling too.
 MARGIN = 1e-3
+# Between two knots the bits are smooth in log β, so a short Chebyshev series follows log(1 + bits).
+TERMS = 12
+_NODES = chebyshev.chebpts1(TERMS)
+
+Curve: TypeAlias = tuple[tuple[float, ...], ...]
+"""That series for each span between knots, from some span to the last."""
+Count: TypeAlias = Callable[[np.ndarray], np.ndarray]
+"""Gives each of some traces' bits at its own β."""
 
 
 @dataclass(frozen=True)
@@ -56,26 +66,77 @@ class Schedule:
         """The bits left at β of each fresh trace."""
         return np.asarray(channel.bits(np, *channel.fade(np, mean, scale, self.decay(beta))))
 
-    def solve(self, mean: np.ndarray, scale: np.ndarray, ceiling: float) -> np.ndarray:
-        """For each fresh trace, the grid's lowest β within the ceiling, or NaN if none is."""
-        low, high = np.zeros(len(mean), int), np.full(len(mean), GRID)
+    def curve(self, mean: np.ndarray, scale: np.ndarray, beta: float) -> Curve:
+        """The bits of one fresh trace from β on."""
+        if self.table is None:
+            return ()
+        decay = self._decay_at_nodes[-self.spans_from(beta) :]
+        values = np.log1p(channel.bits(np, *channel.fade(np, mean, scale, decay)))
+        series = np.linalg.solve(chebyshev.chebvander(_NODES, TERMS - 1), values.T).T
+        return tuple(map(tuple, series.round(9).tolist()))
+
+    def along(self, curve: Curve, betas: np.ndarray) -> np.ndarray:
+        """The bits that a curve gives at values of β that it covers."""
+        places = len(curve) - self._to_go(betas)
+        spans = np.clip(places.astype(int), 0, len(curve) - 1)
+        values = chebyshev.chebval(2 * (places - spans) - 1, np.array(curve)[spans].T, False)
+        return np.maximum(np.expm1(values), 0)
+
+    def spans_from(self, beta: float) -> int:
+        """How many spans a curve needs, to reach from β to the end of the range."""
+        return 0 if self.table is None else max(int(np.ceil(self._to_go(np.array(beta)))), 1)
+
+    def check_width(self, latents: int) -> None:
+        """Refuse a stored range or table that is not one for a trace of this length."""
+        low, high = self.beta_range
+        checks.number("The top of beta_range", high, checks.positive("beta_range", low))
+        if self.table is not None and not (
+            low < high
+            and self._array.shape == (channel.KNOTS, latents)
+            and np.isfinite(self._array).all()
+        ):
+            raise ZooError("its schedule does not fit it")
+
+    def check_curve(self, curve: Curve, beta: float) -> None:
+        """Refuse a stored curve that does not reach from β to the end."""
+        if len(curve) < self.spans_from(beta) or not all(
+            len(series) == TERMS and np.isfinite(series).all() for series in curve
+        ):
+            raise ZooError("its curve does not fit it")
+
+    def solve(self, count: Count, traces: int, ceiling: float) -> np.ndarray:
+        """For each trace, the grid's lowest β within the ceiling, or NaN if none is."""
+        low, high = np.zeros(traces, int), np.full(traces, GRID)
         while (low < high).any():
             middle = np.minimum((low + high) // 2, GRID - 1)
-            fits = self.bits(mean, scale, self._grid[middle]) <= ceiling - MARGIN
+            fits = count(self._grid[middle]) <= ceiling - MARGIN
             low, high = np.where(fits, low, middle + 1), np.where(fits, middle, high)
         return np.append(self._grid, np.nan)[high]
+
+    def unreachable(self, count: Count, ceiling: float) -> str:
+        """Why one trace cannot meet a ceiling."""
+        least = count(np.array(self.beta_range[1:]))[0]
+        return f"bits={ceiling:g} is out of reach: the largest β still keeps {least + MARGIN:.3f}."
+
+    def _to_go(self, betas: np.ndarray) -> np.ndarray:
+        """The spans between each β and the end of the range."""
+        low, high = self.beta_range
+        return np.log(high / betas) / np.log(high / low) * (len(self._array) - 1)
 
     @functools.cached_property
     def _array(self) -> np.ndarray:
         return np.array(self.table)
 
     @functools.cached_property
+    def _decay_at_nodes(self) -> np.ndarray:
+        """(spans, TERMS, latents)."""
+        spans = len(self._array) - 1
+        shares = (np.arange(spans)[:, None] + (_NODES + 1) / 2) / spans
+        betas = channel.beta_at(np, shares.ravel(), self.beta_range)
+        return self.decay(betas).reshape(spans, TERMS, -1)
+
+    @functools.cached_property
     def _grid(self) -> np.ndarray:
         # Short decimals, so that a printed β is the β that was used.
         inner = [float(f"{beta:.4g}") for beta in np.geomspace(*self.beta_range, GRID)[1:-1]]
         return np.clip([self.beta_range[0], *inner, self.beta_range[1]], *self.beta_range)
-
-    def unreachable(self, mean: np.ndarray, scale: np.ndarray, ceiling: float) -> str:
-        """Why one trace cannot meet a ceiling."""
-        least = self.bits(mean[None], scale[None], np.array(self.beta_range[1:]))[0]
-        return f"bits={ceiling:g} is out of reach: the largest β still keeps {least + MARGIN:.3f}."

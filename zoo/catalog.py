@@ -1,6 +1,7 @@
 """Finding models: the shipped ones by name, and any other by its folder or on the Hub."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +10,13 @@ from typing import Any
 from zoo import domains, files, folder, hub
 from zoo.config import FILE, Config
 from zoo.errors import ZooError
+from zoo.folder import PRETRAINED as PRETRAINED
 from zoo.model import Model
 
-PRETRAINED = Path(__file__).parent / "pretrained"
+_ON_THE_HUB = re.compile(
+    r"(?:(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([\w.-]+/[\w.-]+)(?:/tree/([^/?#]+))?.*)"
+    r"|(\w[\w.-]*/[\w.-]+(?:@\S+)?)"
+)
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,17 @@ def load(name: files.PathLike, /, **settings: Any) -> Model:
             `bits`, and the domain's options. `hub="org"`, or ZOO_HUB, takes a shipped name's model
             from that Hub organisation.
     """
-    path, config, defaults = locate(name, settings)
-    return model_class(config)(path, config, **defaults)
+    if not isinstance(name, str | os.PathLike) or name == "":
+        raise ZooError(f"A model is loaded by its name or its folder, not {name!r:.60}.")
+    place = Path(name).expanduser()
+    while True:
+        before = folder.stamp(place)
+        try:
+            path, config, defaults = locate(name, settings)
+            return model_class(config)(path, config, **defaults)
+        except (ZooError, OSError):
+            if folder.stamp(place) == before:  # Otherwise a save replaced it as it was read.
+                raise
 
 
 def locate(
@@ -105,10 +119,12 @@ def _on_disk(name: files.PathLike, settings: dict[str, Any]) -> tuple[Path, Conf
         )
     names = [path.name for path in shipped()]
     path = PRETRAINED / name if name in names else Path(name).expanduser()
-    folder.recover(path)
-    if not path.is_dir():
+    if not (path := folder.current(path)).is_dir():
         known = ", ".join(dict.fromkeys([*domains.DOMAINS, *names]))
-        raise ZooError(f"{str(name)!r} is neither a shipped model ({known}) nor a folder.")
+        hint = ""
+        if isinstance(name, str) and (match := _ON_THE_HUB.fullmatch(name.strip())):
+            hint = f" For a model on the Hub, write hf://{'@'.join(filter(None, match.groups()))}"
+        raise ZooError(f"{str(name)!r} is neither a shipped model ({known}) nor a folder.{hint}")
     return path, Config.read(path)
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import keras
 import numpy as np
 
+from zoo import outputs
 from zoo.errors import ZooError
-from zoo.files import replacing
 
 logger = logging.getLogger("zoo")
 
@@ -64,7 +64,7 @@ class LastGoodEpoch(keras.callbacks.Callback):
         self.logs = {name: float(value) for name, value in logs.items()}
         if self.path is not None:
             names, numbers = list(self.logs), list(self.logs.values())
-            with replacing(self.path) as draft, draft.open("wb") as file:
+            with outputs.writing(self.path, overwrite=True) as draft, draft.open("wb") as file:
                 np.savez(file, *values, run=self.run, epochs=self.epochs, names=names, logs=numbers)
 
     def on_train_end(self, logs: Any = None) -> None:

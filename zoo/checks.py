@@ -54,5 +54,10 @@ def is_flat(value: Any) -> bool:
     return isinstance(value, Iterable) and not unfit
 
 
+def several(value: Any) -> list[Any]:
+    """Each of a list, one value alone, or none for None."""
+    return list(value) if is_flat(value) else [value] * (value is not None)
+
+
 def _is(value: Any, kind: type) -> bool:
     return isinstance(value, kind) and not isinstance(value, bool)

@@ -6,14 +6,28 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
-from zoo import checks, files
+import msgspec
+
+from zoo import checks, files, outputs
 from zoo.domains import DOMAINS
 from zoo.errors import ZooError
 
 FORMAT = 1
 FILE = "config.json"
+# The fields that decide what a model answers. Its SavedModel holds them too.
+BUILT_IN = ("weights", "domain", "architecture", "preprocessing", "beta_range", "schedule")
+
+
+class DelayMap(TypedDict):
+    """What calibration saves with a model."""
+
+    delays: list[str]
+    seconds: list[float]
+    betas: list[float]
+    measure: str
+    settings: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,7 @@ class Config:
     data: Mapping[str, Any] = field(default_factory=dict)
     training: Mapping[str, Any] = field(default_factory=dict)
     metrics: Mapping[str, Any] = field(default_factory=dict)
-    calibration: Mapping[str, Any] | None = None
+    calibration: DelayMap | None = None
     checksums: Mapping[str, str] = field(default_factory=dict)
     schedule: list[list[float]] | None = field(default=None, repr=False)
     preprocessing: Mapping[str, Any] = field(default_factory=dict, repr=False)
@@ -44,6 +58,26 @@ class Config:
         check_name(self.name)
         checks.choice("The domain", self.domain, DOMAINS)
         checks.number("beta", self.beta, *self.beta_range)
+        if fit := self.calibration:
+            for beta in fit["betas"]:
+                checks.number("A calibrated beta", beta, *self.beta_range)
+            if not len(fit["delays"]) == len(fit["seconds"]) == len(fit["betas"]) > 0:
+                raise ZooError("A calibration has a β for each of its delays.")
+
+    @property
+    def knows_its_data(self) -> bool:
+        """Whether `seen` is complete. A user's own Keras loop may have used data that it lacks."""
+        unrecorded = "method" in self.training and not self.data
+        return not (unrecorded or "unrecorded" in (self.parent or {}))
+
+    def all_seen(self) -> set[str]:
+        """The fingerprints that an evaluation must leave out."""
+        if not self.knows_its_data:
+            raise ZooError(
+                f"{self.name} learned from data that was not recorded, so nothing is known to be "
+                "new to it. Name that data: model.from_keras(model.keras_model(), data=...)."
+            )
+        return set(self.seen)
 
     def to_json(self) -> str:
         """A line for each field, since a vocabulary would otherwise run to 80,000 of them."""
@@ -69,11 +103,9 @@ class Config:
 
     @classmethod
     def parse(cls, content: bytes, source: str) -> "Config":
-        fields = versioned(content, source, "model config", FORMAT)
         try:
-            fields["beta_range"] = tuple(fields["beta_range"])
-            return cls(**fields)
-        except (KeyError, TypeError, ZooError) as error:
+            return msgspec.convert(versioned(content, source, "model config", FORMAT)[1], cls)
+        except msgspec.ValidationError as error:
             raise ZooError(f"{source} is damaged: {error}") from error
 
 
@@ -85,12 +117,13 @@ def check_name(name: Any) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
+    outputs.note_inputs(path)
     with files.reading(str(path)):
         return path.read_bytes()
 
 
-def versioned(content: bytes, source: str, kind: str, newest: int) -> dict[str, Any]:
-    """The fields of one of our JSON files, if this release knows its format version."""
+def versioned(content: bytes, source: str, kind: str, newest: int) -> tuple[int, dict[str, Any]]:
+    """The format version and fields of one of our JSON files, if this release knows it."""
     try:
         fields = json.loads(content)
         version = checks.whole("format", fields.pop("format"), 1)
@@ -101,4 +134,4 @@ def versioned(content: bytes, source: str, kind: str, newest: int) -> dict[str, 
             f"{source} has format {version}, and this release reads up to {newest}. "
             "Upgrade memory-zoo."
         )
-    return dict(fields)
+    return version, dict(fields)

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,7 +26,7 @@ def seconds(delay: Any) -> float:
     """From "immediate", "20 min", "1 week", "1 day 6 h" or a timedelta."""
     if isinstance(delay, datetime.timedelta) and delay.total_seconds() >= 0:
         return delay.total_seconds()
-    text = str(delay).strip().lower()
+    text = unicodedata.normalize("NFKC", str(delay)).lower().strip().rstrip(".")
     if text in ("0", "0.0", "immediate", "immediately", "no delay"):
         return 0.0
     part = r"(\d+(?:\.\d+)?|\.\d+)[\s_-]*([a-z]+)\s*"

@@ -1,11 +1,13 @@
 """The steps between a model's calls and its signatures, on batches of named columns."""
 
+import functools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from zoo import checks
+from zoo.betas import Count
 from zoo.errors import ZooError
 from zoo.options import Defaults
 from zoo.results import Recalls
@@ -112,7 +114,7 @@ class Engine:
     def open(
         self, trace: Trace, options: Mapping[str, Any], allowed: Collection[str]
     ) -> tuple[Arrays, dict[str, Any]]:
-        """A trace as a batch of one, without the fresh μ and σ, and the settings to read it with.
+        """A trace as a batch of one, and the settings to read it with.
 
         A cue is the call's, or else the one given to `zoo.load`, or else the trace's.
         """
@@ -123,10 +125,13 @@ class Engine:
                 f"This trace is from {trace.model} (weights {trace.weights:.12}), and means "
                 f"nothing to {self.config.name} (weights {self.config.weights:.12})."
             )
-        shapes = {name: np.shape(value) for name, value in self.ends.imagined.items()}
-        shapes |= dict.fromkeys(self.defaults.cues, ())
-        if {name: np.shape(value) for name, value in trace.given.items()} != shapes:
-            raise ZooError(f"This trace is damaged: it should give {list(shapes)}.")
+        expected = [*self.ends.imagined, *self.defaults.cues]
+        if len(trace.z) != self.ends._program.latents:
+            raise ZooError(f"This trace is damaged: its z has {len(trace.z)} numbers.")
+        if trace.given.keys() != set(expected) or not all(
+            _is_like(trace.given[name], example) for name, example in self.ends.imagined.items()
+        ):
+            raise ZooError(f"This trace is damaged: it should give {expected}, not {trace.given}.")
         kept = {
             name: trace.given[name]
             for name in self.defaults.cues
@@ -167,13 +172,25 @@ class Engine:
         fresh = self.ends._call("encode", rows)
         mean, scale, error = fresh["mean"], fresh["scale"], fresh["error"]
         sound = error == b""
-        beta = np.zeros(len(error))
-        beta[sound] = self.defaults.schedule.solve(mean[sound], scale[sound], bits)
+        beta, schedule = np.zeros(len(error)), self.defaults.schedule
+
+        def count(rows: Any) -> Count:
+            return functools.partial(schedule.bits, mean[rows], scale[rows])
+
+        beta[sound] = schedule.solve(count(sound), sound.sum(), bits)
         for row in np.flatnonzero(np.isnan(beta))[:1]:
-            error[row] = self.defaults.schedule.unreachable(mean[row], scale[row], bits).encode()
+            error[row] = schedule.unreachable(count([row]), bits).encode()
         return {"beta": beta, "error": error}
 
     def checked(self, run: Callable[[Arrays], Arrays], rows: Arrays) -> Arrays:
         outputs = in_chunks(run, rows, self.ends.chunk)
         raise_first(outputs.pop("error"))
         return outputs
+
+
+def _is_like(value: Any, example: Any) -> bool:
+    """Whether a stored value fits the signature's input that takes `example`."""
+    value, example = np.asarray(value), np.asarray(example)
+    if value.shape != example.shape or value.dtype.kind not in {"i", example.dtype.kind}:
+        return False
+    return bool(example.dtype.kind != "i" or (abs(value) < 2**31).all())

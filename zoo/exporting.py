@@ -8,7 +8,7 @@ from typing import Any
 
 import keras
 
-from zoo import domains, fitting, folder, signatures
+from zoo import checks, domains, fitting, folder, signatures
 from zoo.config import Config
 from zoo.errors import ZooError
 from zoo.examples import digest
@@ -41,6 +41,8 @@ def to_model(weights: dict[str, Any], config: Config) -> Model:
         parameters=sum(array.size for array in vae.named_arrays().values()),
         schedule=vae.schedule().numpy().tolist() if vae.forgets else None,
     )
+    # As it will be read back, with lists for tuples.
+    config = Config.parse(config.to_json().encode(), config.name)
     signatures.export(vae, graph, config.for_clients(), path / folder.PROGRAM)
     config = dataclasses.replace(config, checksums=folder.checksums(path))
     model: Model = domains.part(config.domain, "model").MODEL(path, config)
@@ -56,6 +58,11 @@ def restore(path: Path, config: Config) -> BetaVAE:
     return vae
 
 
+def tilt(config: Config) -> float:
+    """The one setting of a model's training that its Keras model needs."""
+    return checks.number(f"{config.name}'s training tilt", config.training.get("tilt"), -1, 1)
+
+
 def _build(config: Config) -> BetaVAE:
     require_tensorflow_backend()
     return fitting.build(
@@ -63,5 +70,5 @@ def _build(config: Config) -> BetaVAE:
         config.architecture,
         config.preprocessing,
         config.beta_range,
-        config.training["tilt"],
+        tilt(config),
     )

@@ -1,23 +1,25 @@
-"""Reading users' text files, compressed or not, and writing files without half-written states."""
+"""Reading users' files, compressed or not, alone or in a folder or .zip."""
 
 import contextlib
 import io
-import json
+import logging
 import os
-import secrets
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from xopen import xopen
 
+from zoo import outputs
 from zoo.errors import ZooError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 MAX_LINE, MAX_TABLE = 16_000_000, 200_000_000
+
+logger = logging.getLogger("zoo")
 
 
 def texts(
@@ -35,6 +37,7 @@ def binaries(path: PathLike, suffixes: tuple[str, ...]) -> Iterator[tuple[str, I
     if not isinstance(path, str | os.PathLike) or path == "":
         raise ZooError(f"Expected the path of a file or folder, not {path!r:.60}.")
     path = Path(path).expanduser()
+    outputs.note_inputs(path)
     if path.is_dir():
         for file in _among(path, sorted(path.rglob("*")), (*suffixes, ".zip")):
             yield from binaries(file, suffixes)
@@ -59,6 +62,34 @@ def within_limit(name: str, lines: Iterable[str]) -> Iterator[str]:
         yield line
 
 
+def announce(name: PathLike, how: str, left_out: Mapping[str, int]) -> None:
+    """Say in one line how a file was read. It is a warning if anything was left out."""
+    lost = "; ".join(counted(count, what) for what, count in left_out.items() if count)
+    level = logging.WARNING if lost else logging.INFO
+    logger.log(level, "Read %s: %s.%s", os.fspath(name), how, lost and f" Left out: {lost}.")
+
+
+def names(paths: Sequence[PathLike]) -> str:
+    """The first of some files, and how many more there are."""
+    more = f" and {len(paths) - 1:,} more" * (len(paths) > 1)
+    return "".join(os.fspath(path) for path in paths[:1]) + more
+
+
+def counted(count: int, thing: str) -> str:
+    """Such as "2 lines above the header": the first word takes the plural."""
+    first, space, rest = thing.partition(" ")
+    return f"{count:,} {first}{'s' * (count != 1)}{space}{rest}"
+
+
+def exists(name: Any) -> bool:
+    return isinstance(name, str | os.PathLike) and os.path.exists(os.path.expanduser(name))  # noqa: PTH111
+
+
+def is_filled(line: str) -> bool:
+    """Whether a line has more than the separators of an empty row."""
+    return bool(line.strip(' \t\n,;|"'))
+
+
 def optional(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path).expanduser()
 
@@ -69,36 +100,14 @@ def suffix(name: PathLike) -> str:
     return (path.with_suffix("") if path.suffix in COMPRESSED else path).suffix
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft path beside `path`, and move it into place only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = beside(path)
-    try:
-        yield draft
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_records(path: Path, records: Iterable[Any]) -> None:
-    """Write a line of JSON for each record."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
-
-
-def beside(path: Path) -> Path:
-    """An unused hidden name in the same folder, from where a rename is atomic."""
-    return path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-
-
 def _among(parent: Path, paths: list[Path], suffixes: tuple[str, ...]) -> list[Path]:
     wanted = [
         path
         for path in paths
         if suffix(path) in suffixes
         and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(parent).parts)
+        # Excel keeps a ~$ file beside a workbook that is open.
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(parent).parts)
     ]
     if not wanted:
         raise ZooError(f"{parent} holds no {' or '.join(suffixes)} file.")

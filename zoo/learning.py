@@ -11,6 +11,7 @@ from zoo.examples import Dataset, Parent
 from zoo.model import Model
 from zoo.runtime import import_tensorflow
 from zoo.settings import Preset
+from zoo.sheets import Reading
 
 
 def train(
@@ -84,7 +85,8 @@ def settle(
     domain: str, data: Any, preset: Preset, settings: dict[str, Any], parent: Parent | None
 ) -> tuple[Preset, Dataset]:
     """Share the settings between a preset and the domain's reader, and read the data."""
-    prepare = domains.part(domain, "data").prepare
+    prepare, settings = domains.part(domain, "data").prepare, dict(settings)
+    data = Reading.take(settings).attach(data)
     for_data = inspect.getfullargspec(prepare).kwonlyargs
     for setting in settings:
         checks.choice("A setting", setting, [*preset.names, *for_data])

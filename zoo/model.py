@@ -1,20 +1,21 @@
 """A loaded model. Every answer comes from its SavedModel; a domain's subclass converts the ends."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from zoo import checks, delays, files, folder, hub, seeds
-from zoo.config import Config
+from zoo import checks, delays, files, folder, hub, pickling, seeds
+from zoo.config import FILE, Config, DelayMap
 from zoo.engine import Engine
 from zoo.errors import ZooError
 from zoo.options import Defaults, Option
 from zoo.results import Recall, Recalls
 from zoo.rows import each, listed, repeated
-from zoo.runtime import Arrays, Program, Signatures, import_tensorflow
+from zoo.runtime import Arrays, Signatures, import_tensorflow
 from zoo.trace import Trace
 
 if TYPE_CHECKING:
@@ -49,10 +50,12 @@ class Model:
         self._engine = Engine(self, self._defaults)
         self._path: Path | None = None
         self._owner: Model | None = None
+        # Where a pickle of it will look. A model that was just trained has no lasting folder.
+        self._home: Path | None = None
         if isinstance(source, Path):
             self._path = source.resolve()
-            folder.verify(source, config)
-            source = Program(self._path / folder.PROGRAM)
+            self._home = self._path if (self._path / FILE).exists() else None
+            source = folder.open_program(self._path, config)
         self._program: Signatures = source
 
     @property
@@ -154,13 +157,18 @@ class Model:
         trace = {
             name: value.tolist()[0] for name, value in self._engine.run("encode", rows).items()
         }
-        z, mean, scale = (tuple(trace[name]) for name in ("z", "mean", "scale"))
         given = {name: trace[name] for name in self.imagined} | {
             k: settings[k] for k in self._defaults.cues
         }
-        beta = float(rows["beta"][0])
-        return Trace(
-            self.name, self.config.weights, beta, z, given, mean, scale, self._defaults.schedule
+        return Trace.of(
+            trace["mean"],
+            trace["scale"],
+            self._defaults.schedule,
+            float(rows["beta"][0]),
+            model=self.name,
+            weights=self.config.weights,
+            z=tuple(trace["z"]),
+            given=given,
         )
 
     def decode(
@@ -221,17 +229,18 @@ class Model:
             stimuli: A list, a DataFrame, or a file of the domain's kinds or of CSV.
             **design: `beta` or `delay` (one or a list), `subjects`, `seed`, `between`, `per_item`,
                 `criterion` and `probes` for recognition, `progress`, and the domain's options,
-                each one or a list. docs/experiments.md describes them.
+                each one or a list. docs/experiments.md describes them, and docs/tables.md
+                describes `columns`, `layout`, `where` and `sheet`.
         """
         from zoo.lab import simulation
 
         return simulation.simulate(self, stimuli, **design)
 
     def replay(self, row: Mapping[str, Any]) -> Recall:
-        """The recall in one row of a `simulate` table."""
-        from zoo.lab import simulation
+        """The recall in one row of a `simulate` table, or an error if the row holds another."""
+        from zoo.lab import replay
 
-        return simulation.replay(self, row)
+        return replay.replay(self, row)
 
     def plain(self, stimuli: Iterable[Any], *, as_probes: bool = False) -> list[Any]:
         """Stimuli as the plain data that a result's `shown` holds."""
@@ -254,11 +263,11 @@ class Model:
         """A calibrated model's β for a delay such as "1 week"."""
         return delays.beta_for(self.config.calibration, delay)
 
-    def with_calibration(self, calibration: Mapping[str, Any]) -> "Model":
+    def with_calibration(self, calibration: DelayMap) -> "Model":
         """The same weights with a map from delay to β. `zoo.calibrate` makes one."""
         config = dataclasses.replace(self.config, calibration=calibration)
         calibrated = type(self)(self._program, config, *self._defaults.rate, **self.settings())
-        calibrated._path = self._path
+        calibrated._path, calibrated._home = self._path, self._home
         calibrated._owner = self  # A model that is not saved yet deletes its files when it goes.
         return calibrated
 
@@ -277,7 +286,10 @@ class Model:
 
     def save(self, path: files.PathLike, *, overwrite: bool = False) -> None:
         """Write the model folder, whole or not at all. It omits defaults given to `zoo.load`."""
+        target = Path(path).expanduser().resolve()
         folder.write(Path(path).expanduser(), self.config, self.path, overwrite)
+        if not (self.path / FILE).exists():
+            self._home = target
 
     def push_to_hub(
         self, repository: str, *, private: bool | None = None, token: str | None = None
@@ -309,13 +321,34 @@ class Model:
         """Training and validation `tf.data.Dataset`s for `keras_model().fit`."""
         return _tuning().keras_data(self, data, settings)
 
-    def from_keras(self, trained: Any, *, name: str | None = None) -> "Model":
-        """A new model with the weights of a `keras_model()` that you have trained."""
-        return _tuning().from_keras(self, trained, name)
+    def from_keras(self, trained: Any, *, name: str | None = None, data: Any = None) -> "Model":
+        """A new model with the weights of a `keras_model()` that you have trained.
+
+        What `keras_data` gave it is recorded as seen. `data` is whatever else it learned from.
+        """
+        return _tuning().from_keras(self, trained, name, data)
 
     def keras_model(self) -> Any:
         """A new `keras.Model` with these weights: a `zoo.vae.BetaVAE`."""
         return _tuning().exporting.restore(self.path, self.config)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds a reference to the model's folder or server, and no weights."""
+        defaults: dict[str, Any] = self.settings() | dict(
+            zip(("beta", "bits"), self._defaults.rate, strict=True)
+        )
+        if self._path is None:
+            return functools.partial(type(self), **defaults), (self._program, self.config)
+        if self._home is None:
+            raise ZooError(f"A pickle refers to a model's folder, so save {self.name} first.")
+        reference = pickling.Reference.to(self._home, self.config)
+        return functools.partial(type(self)._reopen, **defaults), (reference,)
+
+    @classmethod
+    def _reopen(cls, reference: pickling.Reference, /, **defaults: Any) -> "Model":
+        model = cls(reference, reference.config(), **defaults)
+        model._path = model._home = reference.path
+        return model
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}, weights {self.config.weights[:12]}>"

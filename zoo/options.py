@@ -66,10 +66,8 @@ class Defaults:
             return beta, rest
         if beta is not None or bits is not None:
             raise ZooError("Give one of beta, bits and delay: each decides β.")
-        beta, fitted = (
-            delays.beta_for(self.config.calibration, options["delay"]),
-            (self.config.calibration or {})["settings"],
-        )
+        beta = delays.beta_for(self.config.calibration, options["delay"])
+        fitted = self.config.calibration["settings"] if self.config.calibration else {}
         return beta, {k: v for k, v in fitted.items() if allowed is None or k in allowed} | rest
 
     def settings(

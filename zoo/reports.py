@@ -9,6 +9,7 @@ import numpy as np
 
 from zoo import catalog, checks, domains, files, seeds
 from zoo.model import Model
+from zoo.sheets import Reading
 
 RESAMPLES = 1000
 
@@ -55,6 +56,7 @@ def evaluate(
     else:
         models = [model if isinstance(model, Model) else catalog.load(model)]
     measure = domains.part(models[0].config.domain, "evaluation").evaluate
+    data = Reading.take(options).attach(data)
     for option in options:
         checks.choice(
             "An option of this evaluation", option, inspect.getfullargspec(measure).kwonlyargs
@@ -69,9 +71,15 @@ def betas_within(model: Model, betas: Sequence[float]) -> list[float]:
     return sorted({low, high, *(beta for beta in betas if low < beta < high)})
 
 
-def margin(values: np.ndarray) -> float:
-    """Half the width of the mean's 95% interval, by resampling the stimuli (one value each)."""
+def interval(values: np.ndarray) -> tuple[float, float]:
+    """The mean's 95% interval, by resampling the stimuli (one value each)."""
     rng = np.random.default_rng(0)
     means = [rng.choice(values, len(values)).mean() for _ in range(RESAMPLES)]
     low, high = np.quantile(means, [0.025, 0.975])
-    return float(high - low) / 2
+    return float(low), float(high)
+
+
+def margin(values: np.ndarray) -> float:
+    """Half the width of `interval`. It need not be even about the mean, so test by its ends."""
+    low, high = interval(values)
+    return (high - low) / 2

@@ -7,6 +7,15 @@ from typing import Any, overload
 from zoo.display import Display
 
 
+def described(settings: Mapping[str, Any]) -> str:
+    """Each setting that is in force, after a comma. A certainty of 0 leaves nothing out."""
+    return "".join(
+        f", {name.replace('_', ' ')} {value}"
+        for name, value in settings.items()
+        if value is not False and value not in (None, []) and (name, value) != ("certainty", 0)
+    )
+
+
 @dataclass(frozen=True, repr=False)
 class Recall(Display):
     """One subject's recall of one stimulus.
@@ -43,9 +52,8 @@ class Recall(Display):
     @property
     def caption(self) -> str:
         """The model and the settings, on one line."""
-        settings = {name: value for name, value in self.settings.items() if value}
-        parts = [self.model, f"β {self.beta:g}", f"{self.bits:.1f} bits", f"seed {self.seed}"]
-        return ", ".join(parts + [f"{k.replace('_', ' ')} {v}" for k, v in settings.items()])
+        rate = f"β {self.beta:g}, {self.bits:.1f} bits"
+        return f"{self.model}, {rate}, seed {self.seed}{described(self.settings)}"
 
     @property
     def footer(self) -> list[str]:

@@ -3,18 +3,24 @@
 import contextlib
 import functools
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 import numpy as np
 
 from zoo import vetting
+from zoo.config import BUILT_IN, Config
 from zoo.errors import ZooError
+from zoo.examples import digest
 
 Arrays: TypeAlias = dict[str, np.ndarray]
+
+SIGNATURES = ("serving_default", "encode", "decode", "recognize", "likelihoods", "describe")
+_WEIGHT = re.compile(r"weights/(.+)/\.ATTRIBUTES/VARIABLE_VALUE")
 
 
 @functools.cache
@@ -44,12 +50,18 @@ class Program:
     A GPU would round differently, and so give other recalls for the same seed.
     """
 
+    # The process that first ran one. TensorFlow's threads do not survive a fork.
+    _process: ClassVar[int | None] = None
+
     def __init__(self, path: Path) -> None:
+        self._refuse_a_fork()
         v1 = import_tensorflow().compat.v1
         settings = v1.ConfigProto(device_count={"GPU": 0})
         # Rewriting the graph delays each signature's first call, and speeds up none of the rest.
         settings.graph_options.rewrite_options.disable_meta_optimizer = True
         meta, graph = vetting.read(path), v1.Graph()
+        for name in set(SIGNATURES).difference(meta.signature_def):
+            raise ZooError(f"The SavedModel in {path} is damaged: it has no signature {name!r}.")
         self._session, self.signatures = (
             v1.Session(graph=graph, config=settings),
             meta.signature_def,
@@ -70,6 +82,9 @@ class Program:
 
     def __call__(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays:
         """Run a signature on the inputs that it names. Strings come back as bytes."""
+        self._refuse_a_fork()
+        if signature not in self.signatures:
+            raise ZooError(f"This SavedModel is damaged: it has no signature {signature!r}.")
         if signature not in self._callables:
             spec = self.signatures[signature]
             feeds, fetches = list(spec.inputs), list(spec.outputs)
@@ -81,11 +96,45 @@ class Program:
         feeds, fetches, call = self._callables[signature]
         return dict(zip(fetches, call(*(inputs[name] for name in feeds)), strict=True))
 
+    @staticmethod
+    def _refuse_a_fork() -> None:
+        Program._process = Program._process or os.getpid()
+        if Program._process != os.getpid():
+            raise ZooError(
+                "This process was forked after a model was loaded, and TensorFlow would hang in "
+                'it. Use joblib, or start the pool from multiprocessing.get_context("spawn").'
+            )
 
-def weight(path: Path, name: str) -> np.ndarray:
-    """One of a SavedModel's weights, by its name in `BetaVAE.named_weights`."""
-    key = f"weights/{name.replace('/', '.S')}/.ATTRIBUTES/VARIABLE_VALUE"
-    return import_tensorflow().train.load_variable(str(path / "variables/variables"), key)
+
+def described(program: Signatures, source: str) -> Config:
+    """The config that a SavedModel holds of itself."""
+    reply = program("describe", {"request": np.array([b""], object)})
+    return Config.parse(reply["config"][0], source)
+
+
+def open_checked(path: Path, config: Config) -> Program:
+    """A SavedModel, if its graph and its variables are the ones that the config names."""
+    program = Program(path)
+    own = described(program, str(path))
+    found = [(name, getattr(own, name)) for name in BUILT_IN] + [("weights", digest(weights(path)))]
+    for name, value in found:
+        if value != getattr(config, name):
+            raise ZooError(
+                f"The model in {path.parent} is damaged: its SavedModel and its config disagree "
+                f"on the {name}. Copy it again."
+            )
+    return program
+
+
+def weights(path: Path) -> Arrays:
+    """A SavedModel's weights, by their names in `BetaVAE.named_weights`."""
+    tf = import_tensorflow()
+    try:
+        reader = tf.train.load_checkpoint(str(path / "variables/variables"))
+        keys = filter(None, map(_WEIGHT.fullmatch, reader.get_variable_to_shape_map()))
+        return {key[1].replace(".S", "/"): reader.get_tensor(key[0]) for key in keys}
+    except (tf.errors.OpError, ValueError, RuntimeError) as error:
+        raise ZooError(f"TensorFlow cannot load {path}: {str(error).strip():.300}") from error
 
 
 @contextlib.contextmanager

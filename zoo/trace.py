@@ -1,43 +1,46 @@
 """A memory trace: what is stored of one stimulus, and how it ages."""
 
 import dataclasses
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from zoo import channel, checks, files, seeds
-from zoo.betas import Schedule
-from zoo.config import FILE, read_bytes, versioned
+from zoo import channel, checks, files, outputs, seeds
+from zoo.betas import Curve, Schedule
+from zoo.config import read_bytes, versioned
 from zoo.errors import ZooError
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Trace:
     """The latent `z` at some β. Only the model whose `weights` hash it holds will decode it.
 
-    `given` is what the decoder is told free. `mean` and `scale` are the fresh trace's, kept only
-    to count bits: neither forgetting nor decoding reads them.
+    `bits` is the KL bound on the information that is left about the stimulus, and `curve` gives
+    the bits at any later β. `given` is what the decoder is told free.
     """
 
     model: str
     weights: str = field(repr=False)
     beta: float
     z: tuple[float, ...] = field(repr=False)
-    given: Mapping[str, Any] = field(repr=False)
-    mean: tuple[float, ...] = field(repr=False)
-    scale: tuple[float, ...] = field(repr=False)
+    given: Mapping[str, str | int | float | list[float] | None] = field(repr=False)
+    bits: float
+    curve: Curve = field(repr=False)
     schedule: Schedule = field(repr=False)
 
-    @property
-    def bits(self) -> float:
-        """The KL bound on the information that is left about the stimulus."""
-        return float(self.schedule.bits(*self._fresh(), np.array([self.beta]))[0])
+    @classmethod
+    def of(cls, mean: Any, scale: Any, schedule: Schedule, beta: float, **fields: Any) -> "Trace":
+        """From the fresh trace's μ and σ, which would give the stimulus away, and are not kept."""
+        fresh = np.array([mean], float), np.array([scale], float)
+        bits = float(schedule.bits(*fresh, np.array([beta]))[0])
+        curve = schedule.curve(*fresh, beta)
+        return cls(beta=beta, bits=bits, curve=curve, schedule=schedule, **fields)
 
     def forget(
         self, beta: float | None = None, *, bits: float | None = None, seed: int | None = None
@@ -48,11 +51,9 @@ class Trace:
         self.schedule.require_forgetting("forget")
         beta, bits = self.schedule.check(beta, bits)
         if bits is not None:
-            mean, scale = self._fresh()
-            solved = float(self.schedule.solve(mean, scale, bits)[0])
-            if np.isnan(solved):
-                raise ZooError(self.schedule.unreachable(mean[0], scale[0], bits))
-            beta = max(solved, self.beta)
+            beta = max(float(self.schedule.solve(self._bits_at, 1, bits)[0]), self.beta)
+            if np.isnan(beta):
+                raise ZooError(self.schedule.unreachable(self._bits_at, bits))
         if beta is None:
             raise ZooError("Say how far to forget, with beta or bits.")
         if beta < self.beta:
@@ -62,42 +63,58 @@ class Trace:
         draws = noise.normal(key, len(self.z)).numpy()
         before, after = map(self.schedule.decay, betas)
         z = channel.forget(np, np.array([self.z]), before, after, draws)
-        return dataclasses.replace(self, beta=beta, z=tuple(z[0].astype(np.float32).tolist()))
+        return dataclasses.replace(
+            self,
+            beta=beta,
+            z=tuple(z[0].astype(np.float32).tolist()),
+            bits=float(self._bits_at(betas[1])[0]),
+            curve=self.curve[-self.schedule.spans_from(beta) :],
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of the trace's JSON file."""
         schedule = {"beta_range": self.schedule.beta_range, "schedule": self.schedule.table}
         return {"format": FORMAT, **vars(self), **schedule}
 
-    def save(self, path: files.PathLike) -> None:
+    def save(self, path: files.PathLike, *, overwrite: bool = False) -> None:
         """Write the trace to a .json file."""
         path = Path(path).expanduser()
         checks.choice("A trace file's extension", path.suffix.lower(), [".json"])
-        if path.name == FILE:
-            raise ZooError(f"{FILE} is a model's file. Give the trace another name.")
-        with files.replacing(path) as draft:
-            draft.write_text(json.dumps(self.to_dict()) + "\n", encoding="utf-8")
+        outputs.write_records(path, [self.to_dict()], overwrite)
 
     @classmethod
     def load(cls, path: files.PathLike) -> "Trace":
-        """Read a trace that `save` wrote."""
-        fields = versioned(read_bytes(Path(path).expanduser()), str(path), "trace", FORMAT)
+        """Read a trace that `save` wrote, in this release or an earlier one."""
+        version, fields = versioned(read_bytes(Path(path).expanduser()), str(path), "trace", FORMAT)
         try:
-            schedule = Schedule.of(fields.pop("beta_range"), fields.pop("schedule"))
-            names = ("z", "mean", "scale")
-            vectors = np.array([fields.pop(name) for name in names], float)
-            fields.update(zip(names, map(tuple, vectors.tolist()), strict=True))
-            fields["given"], fields["weights"] = dict(fields["given"]), str(fields["weights"])
-            trace = cls(**fields, schedule=schedule)
-            checks.number("beta", trace.beta, *schedule.beta_range)
-            if not (np.isfinite(vectors).all() and (vectors[2] > 0).all() and trace.bits >= 0):
+            table = fields.pop("schedule")
+            fields["schedule"] = {"beta_range": fields.pop("beta_range"), "table": table}
+            trace = msgspec.convert(({"bits": 0, "curve": []} | fields), cls)
+            checks.number("beta", trace.beta, *trace.schedule.beta_range)
+            trace.schedule.check_width(len(trace.z))
+            if version == 1:
+                trace = trace._with_moments(fields["mean"], fields["scale"])
+            elif not {"bits", "curve"} <= fields.keys():
+                raise ValueError("it lacks its bits")
+            trace.schedule.check_curve(trace.curve, trace.beta)
+            checks.number("bits", trace.bits, 0)
+            if not np.isfinite(trace.z).all():
                 raise ValueError("its numbers are out of range")
-        except (KeyError, TypeError, ValueError, IndexError) as error:
+        except (KeyError, TypeError, ValueError, msgspec.ValidationError) as error:
             raise ZooError(f"{path} is not a whole trace: {error}") from error
         return trace
 
     def __repr__(self) -> str:
         return f"Trace(model={self.model!r}, beta={self.beta:g}, bits={self.bits:.1f})"
 
-    def _fresh(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.array([self.mean]), np.array([self.scale])
+    def _bits_at(self, betas: np.ndarray) -> np.ndarray:
+        later = self.schedule.along(self.curve, np.maximum(betas, self.beta))
+        return np.where(betas > self.beta, np.minimum(later, self.bits), self.bits)
+
+    def _with_moments(self, mean: Any, scale: Any) -> "Trace":
+        """Format 1 stored the fresh μ and σ in place of the bits and their curve."""
+        moments = np.array([mean, scale], float)
+        if moments.shape != (2, len(self.z)) or not (moments[1] > 0).all():
+            raise ValueError("its mean and scale do not fit it")
+        kept = {name: value for name, value in vars(self).items() if name not in ("bits", "curve")}
+        return self.of(*moments, **kept)

@@ -11,10 +11,10 @@ from zoo import domains, exporting, files, fitting, learning
 from zoo.batches import Batches
 from zoo.config import Config, check_name
 from zoo.errors import ZooError
-from zoo.examples import Dataset, Parent
+from zoo.examples import Dataset, Parent, digest
 from zoo.model import Model
 from zoo.settings import Preset
-from zoo.vae import BetaVAE
+from zoo.vae import BetaVAE, Origin
 
 logger = logging.getLogger("zoo")
 
@@ -74,24 +74,45 @@ def finetune(
 def keras_data(model: Model, data: Any, settings: dict[str, Any]) -> tuple[Any, Any]:
     """Training and validation batches, in the model's own vocabulary or labels."""
     preset, dataset = _plan(model.config, data, settings, grow=False)
-    training = Batches(dataset.training, preset.fitting, range(1), whole=False).for_fit(again=True)
+    origin = _origin(model.config)
+
+    class Watched(Batches):
+        def __getitem__(self, index: int) -> Any:
+            # Batches do not say which network takes them, so each that could is told.
+            for vae in list(BetaVAE.living) if index == 0 else ():
+                if vae.origin == origin:
+                    vae.seen = frozenset(dataset.seen).union(vae.seen or ())
+            return super().__getitem__(index)
+
+    training = Watched(dataset.training, preset.fitting, range(1), whole=False).for_fit(again=True)
     held_out = dataset.validation and Batches.held_out(dataset.validation, preset.fitting)
     return training, held_out.for_fit() if held_out else None
 
 
-def from_keras(model: Model, vae: Any, name: str | None) -> Model:
+def from_keras(model: Model, vae: Any, name: str | None, data: Any) -> Model:
     """A child of `model` with the weights of a Keras model that came from it."""
     parent = model.config
-    origin = (parent.domain, parent.architecture, parent.preprocessing, parent.beta_range)
-    if not isinstance(vae, BetaVAE) or vae.origin != origin:
+    if not isinstance(vae, BetaVAE) or vae.origin != _origin(parent):
         raise ZooError(f"Expected what {parent.name}'s keras_model() gave, not {vae!r:.60}.")
     weights = vae.named_arrays()
     if not all(np.isfinite(values).all() for values in weights.values()):
         raise ZooError("This Keras model has NaN weights. Train it again at a lower learning rate.")
-    training = {"tilt": vae.tilt, "method": "the user's own Keras loop"}
-    return exporting.to_model(
-        weights, dataclasses.replace(_child(parent, _name(model, name)), training=training)
+    child, seen = _child(parent, _name(model, name)), {*parent.seen, *(vae.seen or ())}
+    if data is not None:
+        seen.update(_plan(parent, data, {}, grow=False)[1].seen)
+    recorded = data is not None or vae.seen is not None or digest(weights) == parent.weights
+    config = dataclasses.replace(
+        child,
+        parent={k: v for k, v in (child.parent or {}).items() if data is None or k != "unrecorded"},
+        data={"recorded": True} if recorded else {},
+        training={"tilt": vae.tilt, "method": "the user's own Keras loop"},
+        seen=sorted(seen),
     )
+    return exporting.to_model(weights, config)
+
+
+def _origin(config: Config) -> Origin:
+    return Origin(config.domain, config.architecture, config.preprocessing, config.beta_range)
 
 
 def _name(model: Model, name: str | None) -> str:
@@ -105,7 +126,8 @@ def _child(parent: Config, name: str) -> Config:
     return Config(
         name=name,
         parent={"name": parent.name, "weights": parent.weights}
-        | ({"data": source} if source else {}),
+        | ({"data": source} if source else {})
+        | ({} if parent.knows_its_data else {"unrecorded": "some of its data"}),
         **{field: getattr(parent, field) for field in kept},
     )
 
@@ -114,7 +136,7 @@ def _plan(
     parent: Config, data: Any, settings: dict[str, Any], grow: bool
 ) -> tuple[Preset, Dataset]:
     tuning = domains.part(parent.domain, "presets").TUNING
-    base = dataclasses.replace(tuning.fitting, tilt=parent.training["tilt"])
+    base = dataclasses.replace(tuning.fitting, tilt=exporting.tilt(parent))
     # With no architecture in it, the preset refuses a change to one.
     preset, dataset = learning.settle(
         parent.domain,

@@ -2,8 +2,9 @@
 
 import json
 import math
+import weakref
 from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import keras
 import numpy as np
@@ -67,6 +68,9 @@ class BetaVAE(keras.Model):
     distortion in nats. Compile it with an optimizer and no loss.
     """
 
+    # Each that is in use, so that `keras_data` can tell them what a user's own loop was given.
+    living: ClassVar["weakref.WeakSet[BetaVAE]"] = weakref.WeakSet()
+
     def __init__(self, network: Network, origin: Origin, tilt: float = 0.0, seed: int = 0) -> None:
         # The shell is float32 under any policy: it holds distributions and sums.
         super().__init__(name="vae", dtype="float32")
@@ -76,6 +80,9 @@ class BetaVAE(keras.Model):
         self.forgets = beta_range[0] < beta_range[1]
         self.seeds = keras.random.SeedGenerator(seed, name="seeds")
         self.means = {name: keras.metrics.Mean(name=name) for name in ("rate", "distortion")}
+        # The fingerprints of that data, or None if it has had none.
+        self.seen: frozenset[str] | None = None
+        self.living.add(self)
 
     def build(self, input_shape: Any = None) -> None:
         if not self.forgets or self.network.steepness is not None:
@@ -181,13 +188,16 @@ class BetaVAE(keras.Model):
 
     def get_config(self) -> dict[str, Any]:
         # As one string, since Keras would walk a vocabulary word by word.
-        return {"origin": self.built_from, "tilt": self.tilt}
+        seen = None if self.seen is None else " ".join(sorted(self.seen))
+        return {"origin": self.built_from, "tilt": self.tilt, "seen": seen}
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "BetaVAE":
         from zoo import fitting
 
-        return fitting.build(*_origin(config["origin"]), config["tilt"])
+        vae = fitting.build(*_origin(config["origin"]), config["tilt"])
+        vae.seen = None if config.get("seen") is None else frozenset(config["seen"].split())
+        return vae
 
     @property
     def origin(self) -> Origin:

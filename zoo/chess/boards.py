@@ -1,5 +1,6 @@
 """A position's forms: FEN text, `chess.Board`, and 64 codes in reading order (a8, b8, ... h1)."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -23,12 +24,17 @@ def to_fen(stimulus: Any) -> str:
     if isinstance(stimulus, str):
         if " moves " in stimulus:
             raise ZooError("Bad FEN: moves follow it. Play them on a chess.Board, and pass that.")
-        return stimulus.strip()
+        return closed_up(stimulus).strip()
     if isinstance(stimulus, chess.Board):
         return stimulus.fen(promoted=False, en_passant="fen")
     if isinstance(stimulus, chess.BaseBoard):
         return stimulus.board_fen(promoted=False)
     raise ZooError(f"A chess stimulus is a FEN string or a chess.Board, not {stimulus!r:.60}.")
+
+
+def closed_up(text: str) -> str:
+    """Without the spaces that people type around a FEN's slashes."""
+    return re.sub(r" ?/ ?", "/", text) if " /" in text or "/ " in text else text
 
 
 def to_board(fen: str) -> chess.Board:

@@ -1,6 +1,5 @@
 """A chess training set: whole games up to a skill, and the paper's uniform boards."""
 
-import logging
 from collections import Counter
 from typing import Any
 
@@ -13,8 +12,6 @@ from zoo.examples import Dataset, Parent, Table, hold_out
 
 FULL_SKILL, UNIFORM_BOARDS = 250_000, 10_000
 VALIDATION_POSITIONS = 10_000
-
-logger = logging.getLogger("zoo")
 
 
 def prepare(
@@ -40,8 +37,6 @@ def prepare(
         if game.fingerprint in games:
             skipped["repeated"] += 1
         games[game.fingerprint] = boards.bitboard_codes(game.positions)
-    if skipped:
-        logger.warning("%s", formats.describe(skipped))
 
     fingerprints = np.array(sorted(games))
     seen = [game in parent.seen for game in fingerprints] if parent else []

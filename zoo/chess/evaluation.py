@@ -67,7 +67,7 @@ def held_out(models: Sequence[Model], data: Any, ply: int) -> tuple[list[str], C
     """The position at `ply` of each game that no model has seen, and the games passed over."""
     if data is None:
         raise ZooError("Evaluating chess needs games: give a PGN file as data (--data GAMES).")
-    seen = {fingerprint for model in models for fingerprint in model.config.seen}
+    seen = {fingerprint for model in models for fingerprint in model.config.all_seen()}
     skipped: Counter[str] = Counter()
     positions: dict[str, str] = {}
     for game in formats.games(data, boards.to_fen, skipped, checks.whole("ply", ply, 0)):

@@ -1,6 +1,5 @@
 """Stimuli for experiments: positions from games, and their scrambled controls."""
 
-import logging
 from collections import Counter
 from typing import Any
 
@@ -9,11 +8,10 @@ import numpy as np
 
 from zoo import checks, seeds
 from zoo.chess import boards, formats
+from zoo.sheets import Reading
 
 # Chase & Simon (1973) and the paper test middle games after the 41st move by either side.
 PLY = 41
-
-logger = logging.getLogger("zoo")
 
 
 class Positions(list[chess.Board]):
@@ -22,20 +20,20 @@ class Positions(list[chess.Board]):
     skipped: dict[str, int]
 
 
-def read_positions(data: Any, ply: int | None = PLY) -> Positions:
+def read_positions(data: Any, ply: int | None = PLY, **reading: Any) -> Positions:
     """One position from each game in a PGN file, or every position in an EPD file or FEN list.
 
     Args:
         data: A path (plain, .gz, .bz2, .xz, .zst, .zip or a folder), a `chess.pgn.Game`, or a list.
         ply: Half-moves since the start of the game. None takes every position of the main line.
+        **reading: For a table, `columns`, `where` and `sheet`: see docs/tables.md.
     """
     skipped: Counter[str] = Counter()
     ply = None if ply is None else checks.whole("ply", ply, 0)
+    data = Reading.only(reading).attach(data)
     games = formats.games(data, lambda board: board.copy(stack=False), skipped, ply)
     positions = Positions(board for game in games for board in game.positions)
     positions.skipped = dict(skipped)
-    if skipped:
-        logger.warning("%s", formats.describe(skipped))
     return positions
 
 

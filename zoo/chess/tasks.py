@@ -1,7 +1,5 @@
 """Positions in an experiment's table."""
 
-import itertools
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,12 +8,15 @@ from typing import Any
 import chess
 import numpy as np
 
-from zoo import checks, files, tables
+from zoo import checks, files, sheets, tables
 from zoo.chess import boards, formats, scoring, stimuli
-from zoo.lab.stimuli import Row, from_csv
+from zoo.lab import stimuli as lab
+from zoo.lab.stimuli import Row
 from zoo.results import Recall, Recalls
 
-COLUMNS = ("fen", "position", "board", "stimulus")
+COLUMNS = ROLES = formats.COLUMNS
+# The column that only a per-item table has.
+ITEM = "outcome"
 MEASURES = ("share", "correct", "squares")
 _TAGS = ("event", "site", "date", "round", "white", "black", "eco")
 _SQUARES = [file + rank for rank in chess.RANK_NAMES[::-1] for file in chess.FILE_NAMES]
@@ -23,14 +24,23 @@ _SQUARES = [file + rank for rank in chess.RANK_NAMES[::-1] for file in chess.FIL
 
 def read(path: files.PathLike, ply: int = stimuli.PLY) -> Iterator[Row]:
     """A table with a header keeps its columns, and a game keeps the tags that identify it."""
-    if files.suffix(path) in tables.SUFFIXES and _has_header(path):
-        yield from from_csv(sys.modules[__name__], path)
-        return
-    skipped: Counter[str] = Counter()
-    for game in formats.games(path, boards.to_fen, skipped, checks.whole("ply", ply, 0)):
+    for sheet in formats.open_sheets(path) if files.suffix(path) in sheets.SUFFIXES else ():
+        if header := formats.header(sheet):
+            yield from from_table(tables.whole(sheet, header))
+            return
+    for game in formats.games(path, boards.to_fen, Counter(), checks.whole("ply", ply, 0)):
         yield Row(game.positions[0], {tag: game.tags[tag] for tag in _TAGS if tag in game.tags})
-    if skipped:
-        stimuli.logger.warning("%s", formats.describe(skipped))
+
+
+def from_table(table: tables.Table) -> list[Row]:
+    table.reading.check(ROLES)
+    name = formats.column(table) or lab.column(table, COLUMNS, holds)
+    found = list(lab.in_column(table, name, from_cell))
+    table.announce(f"{files.counted(len(found), 'position')}, from {name!r}")
+    return found
+
+
+holds = formats.holds
 
 
 def row(stimulus: Any) -> Row:
@@ -39,6 +49,10 @@ def row(stimulus: Any) -> Row:
 
 def from_cell(cell: Any, folder: Path) -> Any:
     boards.to_board(boards.to_fen(cell))
+    return cell
+
+
+def from_probe_cell(cell: Any) -> Any:
     return cell
 
 
@@ -82,11 +96,3 @@ def probes(shown: str, row: Row) -> list[Any]:
 
 def is_studied(shown: str, probe: str) -> bool:
     return shown.split()[0] == probe.split()[0]
-
-
-def _has_header(path: files.PathLike) -> bool:
-    for _, lines in files.texts(path, tables.SUFFIXES, "replace"):
-        return (
-            tables.header(list(itertools.islice(lines, tables.HEADER_WITHIN)), COLUMNS) is not None
-        )
-    return False

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from zoo import domains
+from zoo import domains, outputs
 from zoo.cli import experimenting, making, remembering
 from zoo.errors import ZooError
 
@@ -52,6 +52,7 @@ def main() -> None:
     # A pipe on Windows is not UTF-8, and has no β.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="zoo")
+        with outputs.guarding_inputs():
+            app(prog_name="zoo")
     except (ZooError, OSError) as error:
         sys.exit(f"Error: {error}")

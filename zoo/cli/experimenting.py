@@ -6,15 +6,16 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import zoo
-from zoo import checks, folder
+from zoo import checks
 from zoo.cli import options as o
 from zoo.cli import printing
 from zoo.errors import ZooError
 
 
+@o.reads_tables
 def simulate(
     model: o.ModelName,
-    stimuli: Annotated[list[Path], Argument(help="The domain's files, or a CSV file.")],
+    stimuli: Annotated[list[Path], Argument(help="The domain's files, or a table.")],
     output: Annotated[Path, Option("--output", "-o", help="The .csv file to write.")],
     beta: Annotated[list[str] | None, Option(help="Ages, as 0.1,0.5 or repeated.")] = None,
     delay: Annotated[list[str] | None, Option(help="Ages, for a calibrated model.")] = None,
@@ -32,16 +33,15 @@ def simulate(
     skill: o.Skill = None,
     ply: o.Ply = None,
     settings: o.Settings = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace a file at --output.")] = False,
+    overwrite: o.Overwrite = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Run stimuli × β × subjects, and write a tidy table."""
     from zoo.lab import simulation
 
     checks.choice("The extension of --output", output.suffix.lower(), [".csv"])
-    o.protect(output, [*stimuli, *(probes or ())])
-    # A table may be the only copy of what people did, so only one of ours is replaced unasked.
-    if output.exists() and not overwrite and not _is_simulated(output):
-        raise ZooError(f"{output} exists, and is not a simulation. Pass --overwrite to replace it.")
+    o.claim(output, overwrite, *stimuli, *(probes or ()))
     try:
         betas = [float(value) for given in beta or () for value in given.split(",")] or None
     except ValueError as error:
@@ -68,19 +68,20 @@ def simulate(
         "between": between,
         "per_item": per_item,
     }
-    table = memory.simulate(stimuli, **design | chosen)
-    simulation.write_csv(table, output)
+    table = memory.simulate(stimuli, **design | chosen | reading)
+    simulation.write_csv(table, output, overwrite)
     print(f"Wrote {len(table):,} rows to {output}")
 
 
+@o.reads_tables
 def calibrate(
     model: o.ModelName,
-    observed: Annotated[Path, Argument(help="A CSV file of what people recalled.")],
+    observed: Annotated[Path, Argument(help="A table of what people recalled.")],
     stimuli: Annotated[Path | None, Option(help="The stimuli, if the table lacks them.")] = None,
     by: Annotated[list[str] | None, Option(help="A column to fit by. May be repeated.")] = None,
     measure: Annotated[str | None, Option(help="The score to match.")] = None,
     save: Annotated[Path | None, Option(help="A folder for the model with its delay map.")] = None,
-    seed: Annotated[int, Option(help="Fixes the subjects and the resampling.")] = 0,
+    seed: Annotated[int, Option(help="Fixes the subjects and the intervals' draws.")] = 0,
     certainty: o.Certainty = None,
     n: o.Count = None,
     sample: o.Sample = None,
@@ -90,25 +91,29 @@ def calibrate(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Save the plot, or .json.")
     ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model at --save.")] = False,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Fit β and bits to people's recall, by condition, delay or participant."""
+    o.claim(output, overwrite, observed, stimuli)
+    memory = zoo.load(model, skill=skill)
     if save:
-        folder.check_target(save, overwrite)
+        o.claim_folder(save, overwrite)
     chosen = o.given(
         certainty=certainty, n=n, sample=sample, context=context, temperature=temperature
     )
     fit = zoo.calibrate(
-        zoo.load(model, skill=skill),
+        memory,
         observed,
         stimuli=stimuli,
         by=by,
         measure=measure,
         seed=seed,
-        **chosen,
+        **chosen | reading,
     )
-    printing.results([fit], True, json, output)
+    printing.results([fit], True, json, output, overwrite)
     if save:
         fit.model.save(save, overwrite=overwrite)
 
@@ -122,6 +127,7 @@ def reproduce(
     chess_run: Annotated[
         list[Path] | None, Option(help="A folder of retrained chess models.")
     ] = None,
+    overwrite: o.Overwrite = False,
 ) -> None:
     """Remake the paper's model panels, with their tables and a report."""
     from zoo import experiments
@@ -131,6 +137,7 @@ def reproduce(
             output,
             games=games,
             drawings=drawings,
+            overwrite=overwrite,
             seed=seed,
             subjects=subjects,
             chess_runs=chess_run or (),
@@ -148,8 +155,3 @@ def demo(
     except ModuleNotFoundError as error:
         raise ZooError('The demo needs Flask. From a clone: pip install ".[demo]"') from error
     server.serve(port, browser)
-
-
-def _is_simulated(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.readline(100_000).rstrip().endswith(b",stimulus,model,weights")

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import zoo
-from zoo import folder, learning
+from zoo import catalog, learning
 from zoo.cli import options as o
 from zoo.cli import printing
 
@@ -36,6 +36,7 @@ def list_models(json: o.Json = False) -> None:
     printing.table("", rows)
 
 
+@o.reads_tables
 def train(
     domain: Annotated[str, Argument(help="What the model is to remember, such as chess.")],
     data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
@@ -47,12 +48,16 @@ def train(
     settings: o.Settings = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Train a model from scratch. If the run is killed, the same command resumes it."""
-    chosen = {"preset": preset} | o.given(settings, epochs=epochs, seed=seed, skill=skill)
+    chosen = {"preset": preset} | o.given(settings, epochs=epochs, seed=seed, skill=skill) | reading
+    o.claim_folder(output, overwrite, *data)
     _make(functools.partial(zoo.train, domain, data), chosen, output, overwrite, json)
 
 
+@o.reads_tables
 def finetune(
     model: o.ModelName,
     data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
@@ -64,9 +69,12 @@ def finetune(
     settings: o.Settings = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Train a model further on your own data. If the run is killed, the same command resumes it."""
-    chosen = o.given(settings, epochs=epochs, seed=seed, label=label)
+    chosen = o.given(settings, epochs=epochs, seed=seed, label=label) | reading
+    o.claim_folder(output, overwrite, catalog.locate(model, {"skill": skill})[0], *data)
     # Several workers must meet before a model is loaded.
     chosen["strategy"] = learning.strategy_for(chosen.get("strategy"))
     _make(
@@ -97,8 +105,7 @@ def _make(
     overwrite: bool,
     json: bool,
 ) -> None:
-    folder.check_target(output, overwrite)
-    place = output.resolve()
+    place = output.expanduser().resolve()
     checkpoint = place.with_name(f"{place.name}.checkpoint.npz")
     with contextlib.redirect_stdout(sys.stderr):
         model = learn(**{"name": o.name_for(output)} | settings | {"checkpoint": checkpoint})
@@ -113,6 +120,7 @@ def _make(
     print(f"Saved {model.name} to {output}")
 
 
+@o.reads_tables
 def evaluate(
     model: o.ModelName,
     data: Annotated[list[Path] | None, Option(help="Test data. May be repeated.")] = None,
@@ -120,9 +128,13 @@ def evaluate(
     ply: o.Ply = None,
     settings: o.Settings = None,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Measure a model, or all of a domain's, on data that it never saw."""
-    report = zoo.evaluate(model, data or None, **{"seed": seed} | o.given(settings, ply=ply))
+    report = zoo.evaluate(
+        model, data or None, **{"seed": seed} | o.given(settings, ply=ply) | reading
+    )
     if json:
         printing.as_json(dataclasses.asdict(report))
     else:

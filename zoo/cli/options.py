@@ -1,15 +1,16 @@
 """The arguments and options that several commands share."""
 
+import functools
+import inspect
 import json
-import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from zoo import catalog
+from zoo import catalog, folder, outputs
 from zoo.errors import ZooError
 
 ModelName = Annotated[
@@ -28,7 +29,7 @@ Picture = Annotated[
 ]
 TraceOutput = Annotated[Path, Option("--output", "-o", help="The JSON file for the trace.")]
 ModelOutput = Annotated[Path, Option("--output", "-o", help="The model folder to make.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model at --output.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an output that exists.")]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="Any other setting that the Python call takes."),
@@ -40,6 +41,23 @@ Sample = Annotated[bool | None, Option("--sample", help="Text: draw the words, a
 Context = Annotated[str | None, Option(help="Sketch: the label that the subject is told.")]
 Temperature = Annotated[float | None, Option(help="Sketch: the pen's noise, from 0 to 2.")]
 Ply = Annotated[int | None, Option(help="Chess: the half-move to take from a game (default 41).")]
+
+_TABLES: dict[str, Any] = {"rich_help_panel": "Reading a table"}
+_READING = {
+    "column": Annotated[
+        list[str] | None,
+        Option(metavar="ROLE=NAME", help="Which column is which, as words=stim.", **_TABLES),
+    ],
+    "where": Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Keep only such rows.", **_TABLES)
+    ],
+    "layout": Annotated[
+        str | None, Option(help="Word lists: rows, columns, long, blocks, ...", **_TABLES)
+    ],
+    "sheet": Annotated[str | None, Option(help="Which sheet of a workbook.", **_TABLES)],
+}
+# The roles that several columns may share.
+_MANY = ("words", "list")
 
 
 def of_domain(model: str, domain: str) -> str:
@@ -54,21 +72,63 @@ def name_for(output: Path) -> str | None:
     return re.sub(r"[^\w.-]+", "-", output.resolve().name).strip(".-")[:96] or None
 
 
-def protect(output: Path | None, inputs: Iterable[str | Path]) -> None:
-    """Refuse to write over a file that the command reads."""
-    for name in inputs if output and output.exists() else ():
-        if os.path.exists(name) and output and output.samefile(name):
-            raise ZooError(f"{output} is an input of this command. Choose another --output.")
+def claim(output: Path | None, overwrite: bool, *inputs: Any) -> None:
+    """Refuse an output file before any work is done for it."""
+    outputs.note_inputs(*inputs)
+    if output is not None:
+        outputs.check(output.expanduser(), overwrite)
+
+
+def claim_folder(output: Path, overwrite: bool, *inputs: Any) -> None:
+    """As `claim`, for a model folder."""
+    outputs.note_inputs(*inputs)
+    folder.check_target(output.expanduser(), overwrite)
+
+
+def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags for reading a table, which reach it as `reading`."""
+
+    @functools.wraps(command)
+    def run(*, column: Any, where: Any, layout: Any, sheet: Any, **others: Any) -> None:
+        columns = {
+            role: None
+            if name.lower() == "none"
+            else name.split(",")
+            if role in _MANY and "," in name
+            else name
+            for role, name in _pairs("--column", column)
+        }
+        kept: dict[str, list[str]] = {}
+        for name, value in _pairs("--where", where):
+            kept.setdefault(name, []).append(value)
+        chosen = {"columns": columns, "where": kept, "layout": layout, "sheet": sheet}
+        command(**others, reading={name: value for name, value in chosen.items() if value})
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    flags = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in _READING.items()
+    ]
+    run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in [*own, *flags]}
+    return run
+
+
+def _pairs(flag: str, given: list[str] | None) -> Iterator[tuple[str, str]]:
+    for pair in given or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise ZooError(f"{flag} takes NAME=VALUE, not {pair!r}.")
+        yield name, value
 
 
 def given(pairs: list[str] | None = None, **values: Any) -> dict[str, Any]:
     """The options that the user gave, with those from `--set`, whose values are JSON or text."""
     chosen = {name: value for name, value in values.items() if value is not None}
     chosen |= {name: None for name, value in chosen.items() if str(value).lower() == "none"}
-    for pair in pairs or []:
-        name, equals, text = pair.partition("=")
-        if not equals or name in ("self", "path", "config", "domain", "data", "model"):
-            raise ZooError(f"--set takes a setting's NAME=VALUE, not {pair!r}.")
+    for name, text in _pairs("--set", pairs):
+        if name in ("self", "path", "config", "domain", "data", "model"):
+            raise ZooError(f"--set takes a setting's NAME=VALUE, and {name!r} is not a setting.")
         try:
             value = json.loads(text.lower())
         except ValueError:

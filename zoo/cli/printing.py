@@ -8,7 +8,8 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from zoo.display import Display, save_records
+from zoo import outputs
+from zoo.display import Display
 from zoo.errors import ZooError
 from zoo.reports import Report
 
@@ -21,16 +22,18 @@ def as_json(value: Any) -> None:
     print(json.dumps(plain))
 
 
-def results(recalls: Sequence[Display], single: bool, to_json: bool, output: Path | None) -> None:
+def results(
+    recalls: Sequence[Display], single: bool, to_json: bool, output: Path | None, overwrite: bool
+) -> None:
     """Print results, as one JSON object or an array if asked, and save them."""
     if output is not None and output.suffix.lower() == ".ndjson":
-        save_records(output.expanduser(), recalls)
+        outputs.write_records(output.expanduser(), (r.to_record() for r in recalls), overwrite)
     elif output is not None:
         if len(recalls) != 1:
             raise ZooError(
                 f"--output takes one result, not {len(recalls):,}. Save many as .ndjson."
             )
-        recalls[0].save(output)
+        recalls[0].save(output, overwrite=overwrite)
     if to_json:
         as_json(recalls[0].to_dict() if single else [recall.to_dict() for recall in recalls])
         return

@@ -11,8 +11,10 @@ from zoo import catalog, files
 from zoo.cli import options as o
 from zoo.cli import printing
 from zoo.errors import ZooError
+from zoo.sheets import Reading
 
 
+@o.reads_tables
 def recall(
     model: o.ModelName,
     stimuli: o.Stimuli,
@@ -29,10 +31,13 @@ def recall(
     ply: o.Ply = None,
     settings: o.Settings = None,
     output: o.Picture = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Show a model some stimuli, and print what it recalls."""
-    o.protect(output, stimuli)
+    o.claim(output, overwrite, *stimuli)
     chosen = o.given(
         settings,
         beta=beta,
@@ -45,16 +50,17 @@ def recall(
         skill=skill,
         ply=ply,
     )
-    memory, shown, single = load_with_stimuli(model, stimuli, chosen)
+    memory, shown, single = load_with_stimuli(model, stimuli, chosen | reading)
     call: dict[str, Any] = {"seed": seed}
     if delay is not None:
         # In the call, so that the result names it, and the user's options win over its own.
         call |= {k: v for k, v in chosen.items() if k in ("beta", "bits", *memory.options)}
         call["delay"] = delay
     results = [memory.recall(shown[0], **call)] if single else memory.recall_many(shown, **call)
-    printing.results(results, single, json, output)
+    printing.results(results, single, json, output, overwrite)
 
 
+@o.reads_tables
 def encode(
     model: o.ModelName,
     stimulus: o.Stimuli,
@@ -67,18 +73,22 @@ def encode(
     skill: o.Skill = None,
     ply: o.Ply = None,
     settings: o.Settings = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Save the trace of one stimulus."""
-    o.protect(output, stimulus)
+    o.claim(output, overwrite, *stimulus)
     memory, shown, _ = load_with_stimuli(
         model,
         stimulus,
-        o.given(settings, beta=beta, bits=bits, delay=delay, context=context, skill=skill, ply=ply),
+        o.given(settings, beta=beta, bits=bits, delay=delay, context=context, skill=skill, ply=ply)
+        | reading,
     )
     if len(shown) != 1:
         raise ZooError(f"A trace is of one stimulus, and there are {len(shown):,} here.")
-    _save(memory.encode(shown[0], seed=seed), output, json)
+    _save(memory.encode(shown[0], seed=seed), output, overwrite, json)
 
 
 def forget(
@@ -87,10 +97,12 @@ def forget(
     beta: o.Beta = None,
     bits: o.Bits = None,
     seed: o.Seed = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
     """Age a trace to a larger β, or to fewer bits."""
-    _save(zoo.Trace.load(trace).forget(beta, bits=bits, seed=seed), output, json)
+    o.claim(output, overwrite, trace)
+    _save(zoo.Trace.load(trace).forget(beta, bits=bits, seed=seed), output, overwrite, json)
 
 
 def decode(
@@ -105,9 +117,11 @@ def decode(
     skill: o.Skill = None,
     settings: o.Settings = None,
     output: o.Picture = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
     """Recall from a saved trace."""
+    o.claim(output, overwrite, trace)
     stored = zoo.Trace.load(trace)
     chosen = o.given(
         settings,
@@ -121,10 +135,15 @@ def decode(
     # A null is how the command hides a trace's label.
     hidden = {name: value for name, value in chosen.items() if value is None}
     printing.results(
-        [zoo.load(model, **chosen).decode(stored, seed=seed, **hidden)], True, json, output
+        [zoo.load(model, **chosen).decode(stored, seed=seed, **hidden)],
+        True,
+        json,
+        output,
+        overwrite,
     )
 
 
+@o.reads_tables
 def recognize(
     model: o.ModelName,
     trace: o.TraceFile,
@@ -133,13 +152,16 @@ def recognize(
     skill: o.Skill = None,
     ply: o.Ply = None,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Print the evidence, in nats, that each probe is what a trace is of."""
     stored = zoo.Trace.load(trace)
+    cues = o.given(context=context)
     memory, shown, _ = load_with_stimuli(
-        model, probes, o.given(context=context, skill=skill, ply=ply), reader="read_probes"
+        model, probes, o.given(skill=skill, ply=ply) | reading, reader="read_probes"
     )
-    evidence = memory.recognize(stored, shown).tolist()
+    evidence = memory.recognize(stored, shown, **cues).tolist()
     rows = [{"probe": probe, "evidence": nats} for probe, nats in zip(shown, evidence, strict=True)]
     if json:
         source = {"model": memory.name, "weights": stored.weights, "beta": stored.beta}
@@ -161,9 +183,11 @@ def imagine(
     skill: o.Skill = None,
     settings: o.Settings = None,
     output: o.Picture = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
     """Decode traces drawn from the prior."""
+    o.claim(output, overwrite)
     memory = zoo.load(
         model,
         **o.given(
@@ -177,7 +201,7 @@ def imagine(
             skill=skill,
         ),
     )
-    printing.results(memory.imagine(count, seed=seed), False, json, output)
+    printing.results(memory.imagine(count, seed=seed), False, json, output, overwrite)
 
 
 def load_with_stimuli(
@@ -188,6 +212,7 @@ def load_with_stimuli(
     The stimuli are read first, so that a bad file is refused before TensorFlow's slow import.
     """
     path, config, settings = catalog.locate(name, settings)
+    arguments = Reading.take(settings).attach(arguments)
     cls = catalog.model_class(config)
     read = getattr(cls, reader)
     for_reader = {k: settings.pop(k) for k in inspect.signature(read).parameters if k in settings}
@@ -197,8 +222,8 @@ def load_with_stimuli(
     return cls(path, config, **settings), shown, single
 
 
-def _save(trace: zoo.Trace, output: os.PathLike[str], to_json: bool) -> None:
-    trace.save(output)
+def _save(trace: zoo.Trace, output: os.PathLike[str], overwrite: bool, to_json: bool) -> None:
+    trace.save(output, overwrite=overwrite)
     if to_json:
         printing.as_json(
             {name: getattr(trace, name) for name in ("model", "weights", "beta", "bits")}

@@ -34,9 +34,10 @@ class Claim:
         columns = [values[~np.isnan(values)] for values in columns]
         if (count := min(map(len, columns), default=0)) < LEAST_STIMULI:
             return cls(claim, test, "Too few stimuli.", None)
-        found = [(values.mean(), reports.margin(values)) for values in columns]
-        result = ", ".join(f"{mean:.3f} ± {margin:.3f}" for mean, margin in found)
-        return cls(claim, test, f"{result} ({count:,} stimuli)", all(m > e for m, e in found))
+        found = [(values.mean(), *reports.interval(values)) for values in columns]
+        result = ", ".join("{:.3f} ({:.3f} to {:.3f})".format(*each) for each in found)
+        passed = all(low > 0 for _, low, _ in found)
+        return cls(claim, test, f"{result}; {count:,} stimuli", passed)
 
 
 @dataclass(frozen=True)

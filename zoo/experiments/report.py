@@ -3,6 +3,7 @@
 import base64
 import itertools
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,11 @@ import jinja2
 import pandas as pd
 
 import zoo
-from zoo import checks, files, seeds
+from zoo import checks, files, outputs, seeds
 from zoo.experiments import context, expertise, false_memory
 from zoo.lab.simulation import write_csv
 
-CLAIMS = "claims.csv"
+CLAIMS, REPORT = "claims.csv", "report.html"
 
 logger = logging.getLogger("zoo")
 
@@ -28,23 +29,26 @@ def reproduce(
     seed: int = 0,
     subjects: int = 100,
     chess_runs: Sequence[Path] = (),
+    overwrite: bool = False,
 ) -> Path:
     """Write the figures, their CSV files and report.html into a folder, and return the report.
 
     Args:
-        output: A new folder, or one that this wrote before.
+        output: A new or empty folder, or with `overwrite` one that this wrote before.
         games: Real games. Without them the chess panels are illustrations.
         drawings: Quick, Draw! files of the nine labels. Without them the sketch panels are too.
         seed: Fixes the subjects, the synthetic model and any generated stimuli.
         subjects: Recalls of each word list.
         chess_runs: Folders of the chess models trained under other seeds, for Fig 1C's spread.
+        overwrite: Whether to replace an earlier report's files. Any others beside them stay.
     """
     folder, seed = Path(output).expanduser(), int(seeds.one(seed)[0])
     checks.whole("subjects", subjects, 2, 10_000)
-    if folder.exists() and any(folder.iterdir()) and not (folder / CLAIMS).exists():
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / CLAIMS).exists():
         raise zoo.ZooError(f"{folder} holds other files. Choose a new folder.")
+    outputs.check(folder / CLAIMS, overwrite)
     for path in (games, drawings):
-        if isinstance(path, str | Path) and not Path(path).expanduser().exists():
+        if isinstance(path, str | os.PathLike) and not Path(path).expanduser().exists():
             raise zoo.ZooError(f"There is no file or folder {path}.")
 
     panels = []
@@ -67,7 +71,7 @@ def reproduce(
         for p in panels
         for c in p.claims
     ]
-    write_csv(pd.DataFrame(verdicts), folder / CLAIMS)
+    write_csv(pd.DataFrame(verdicts), folder / CLAIMS, overwrite)
     pictures = {}
     for panel in panels:
         if panel.illustration:
@@ -75,9 +79,10 @@ def reproduce(
                 0.99, 0.99, "illustration", ha="right", va="top", size=8, color="#D55E00"
             )
         picture = folder / f"fig{panel.name}.png"
-        panel.figure.savefig(picture, dpi=130)
+        with outputs.writing(picture, overwrite) as draft:
+            panel.figure.savefig(draft, format="png", dpi=130)
         pictures[panel.name] = base64.b64encode(picture.read_bytes()).decode()
-        write_csv(panel.table, picture.with_suffix(".csv"))
+        write_csv(panel.table, picture.with_suffix(".csv"), overwrite)
 
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(template, autoescape=True).render(
@@ -92,5 +97,6 @@ def reproduce(
             "Drawings (Figs 3 and 4)": context.DIFFERENCES,
         },
     )
-    (folder / "report.html").write_text(page, encoding="utf-8")
-    return folder / "report.html"
+    with outputs.writing(folder / REPORT, overwrite) as draft:
+        draft.write_text(page, encoding="utf-8")
+    return folder / REPORT

@@ -26,14 +26,15 @@ def calibrate(
 
     Args:
         model: A model, or anything that `load` takes.
-        observed: A CSV file or DataFrame, with the columns that docs/experiments.md lists.
+        observed: A table's file or a DataFrame, with the columns that docs/experiments.md lists.
         stimuli: The stimuli, as for `simulate`, if the table does not hold them.
         by: The columns whose groups are fitted apart. By default, condition and delay.
         measure: The score to match, if the table has several.
-        seed: Fixes the simulated subjects and the resampling.
-        resamples: How many resamplings the intervals come from.
+        seed: Fixes the simulated subjects and the intervals' draws.
+        resamples: How many draws the intervals come from.
         progress: Whether to show a progress bar.
         **options: The domain's options, such as `certainty`. A calibrated model keeps them.
+            Also `columns`, `where`, `sheet` and the stimuli's `layout`: see docs/tables.md.
     """
     from zoo.lab import calibration
 

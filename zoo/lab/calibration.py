@@ -15,6 +15,8 @@ from zoo.display import Display
 from zoo.errors import ZooError
 from zoo.lab import curves, design, observations
 from zoo.model import Model
+from zoo.results import described
+from zoo.sheets import Reading
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -118,10 +120,10 @@ class Calibration(Display):
 
     def _footer(self) -> str:
         about = self.provenance
-        settings = "".join(f", {k} {v}" for k, v in about["settings"].items() if v)
+        settings = described(about["settings"])
         unused = ", ".join(about["unused_columns"])
         return (
-            f"{about['model']}, seed {about['seed']}{settings}. 95% intervals, resampling "
+            f"{about['model']}, seed {about['seed']}{settings}. 95% intervals, over "
             "participants and items." + f" Columns not used: {unused}." * bool(unused)
         )
 
@@ -139,14 +141,11 @@ def calibrate(
 ) -> Calibration:
     if model.config.schedule is None:
         raise ZooError(f"{model.name} has one β alone, so there is nothing to fit.")
+    reading = Reading.take(options)
     if any(map(checks.is_flat, options.values())):
         raise ZooError("Calibrate at one value of each option.")
-    seen = observations.read(
-        model, observed, stimuli, None if by is None else design.levels(by), measure
-    )
-    for name in options.keys() & seen.options.keys():
-        if model.settings(**options)[name] != model.settings(**seen.options)[name]:
-            raise ZooError(f"The table's column {name!r} and the call disagree.")
+    by = None if by is None else design.levels(by)
+    seen = observations.read(model, observed, stimuli, by, measure, reading, options)
     settings = model.settings(**{**seen.options, **options})
     columns, seed = list(seen.groups), int(seeds.one(seed)[0])
     groups = (
@@ -160,11 +159,10 @@ def calibrate(
             rows[0],
         )
     )
-    simulated = curves.Curves.of(
-        model, seen, max(map(len, groups)), seed=seed, progress=progress, **settings
+    resamples = checks.whole("resamples", resamples, 100, 100_000)
+    simulated, fits = curves.fit_all(
+        model, seen, groups, resamples, seed, progress=progress, **settings
     )
-    rng, resamples = np.random.default_rng(seed), checks.whole("resamples", resamples, 100, 100_000)
-    fits = [curves.fit(simulated, seen, rows, resamples, rng) for rows in groups]
     table = pd.DataFrame(
         [{**seen.groups.iloc[rows[0]], **fit} for rows, (fit, _) in zip(groups, fits, strict=True)]
     )

@@ -1,17 +1,21 @@
 """An experiment's design: its ages, and its blocks of stimuli that share their settings."""
 
+import dataclasses
 import itertools
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from zoo import checks, delays
+from zoo import checks, delays, domains
 from zoo.errors import ZooError
-from zoo.lab.stimuli import Row, blank
+from zoo.lab.stimuli import Row
 from zoo.model import Model
+from zoo.sheets import Reading, plain
+from zoo.tables import blank, settle
 
-_RESERVED = ("beta", "β", "bits", "delay", "seed")
+_RESERVED = ("beta", "β", "bits", "delay", "seed", "criterion")
+_UNFIT = object()
 
 
 def levels(value: Any) -> list[Any]:
@@ -41,26 +45,84 @@ def ages(model: Model, beta: Any, delay: Any) -> list[dict[str, Any]]:
     return found
 
 
-def blocks(
-    model: Model, rows: Sequence[Row], options: Mapping[str, Any]
-) -> Iterator[tuple[dict[str, Any], list[int]]]:
-    """Each combination of settings, with the stimuli that it applies to.
+def option_columns(
+    model: Model, cells: Mapping[Any, Iterable[Any]], reading: Reading, given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The column that sets each option, of those that a column sets.
 
-    An option that is a list is crossed with the rest. A column with an option's name sets it.
+    One that merely has an option's name is refused where it would make a difference, unless the
+    table is a simulation's own. `given` is the call's options.
     """
+    spelled = {plain(name): name for name in cells}
+    found = {}
+    for option in model.options:
+        if (name := reading.columns.get(option)) is not None:
+            if plain(name) not in spelled:
+                raise ZooError(f"There is no column {name!r} with one value for each stimulus.")
+            found[option] = spelled[plain(name)]
+        # A capital N counts participants, where n is an option.
+        elif spelled.get(option, "N") != "N" and option not in {*reading.columns, *reading.named}:
+            values = {_value(model, option, cell) for cell in set(map(str, cells[spelled[option]]))}
+            stated = {model.settings(**{option: x})[option] for x in levels(given.get(option))}
+            if values - {_UNFIT} - (stated if len(stated) == 1 else set()):
+                if "weights" not in spelled:
+                    raise ZooError(
+                        f"Is the column {spelled[option]!r} the option {option}? If so, say "
+                        f"{settle('columns', option, spelled[option])}, and if not, "
+                        f"{settle('columns', option, None)}."
+                    )
+                found[option] = spelled[option]
+    for option in found.keys() & given.keys():
+        raise ZooError(f"The column {found[option]!r} and the call both set {option}.")
+    return found
+
+
+def blocks(
+    model: Model, rows: Sequence[Row], reading: Reading, options: Mapping[str, Any]
+) -> tuple[list[Any], list[tuple[dict[str, Any], list[int]]]]:
+    """The columns that set options, and each combination of settings with its stimuli.
+
+    An option that is a list is crossed with the rest.
+    """
+    names = dict.fromkeys(name for row in rows for name in row.columns)
+    cells = {name: [row.columns.get(name) for row in rows] for name in names}
+    variant = domains.part(model.config.domain, "presets").VARIANT
+    for name in names:
+        if (key := plain(name)) in (*_RESERVED, *variant) and key not in reading.columns:
+            alike = {setting(cell) for cell in cells[name]} == {model.config.variant.get(key, "")}
+            if not alike and key not in reading.named:
+                raise ZooError(
+                    f"The stimuli have a column {name!r}, which only the call or the model can "
+                    f"set. To keep it as a label, say {settle('columns', name, None)}."
+                )
+    own = option_columns(model, cells, reading, options)
     groups: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    # A capital N counts participants, where n is an option.
-    names = {str(name).strip().lower() for row in rows for name in row.columns if name != "N"}
-    for name in names.intersection(_RESERVED) | names.intersection(options):
-        raise ZooError(
-            f"The stimuli have a column {name!r}, which the call sets. Remove or rename it."
+    for number in range(len(rows)):
+        groups[tuple(setting(cells[name][number]) for name in own.values())].append(number)
+    return list(own.values()), [
+        (dict(zip([*options, *own], [*crossed, *values], strict=True)), numbers)
+        for crossed in itertools.product(*map(levels, options.values()))
+        for values, numbers in groups.items()
+    ]
+
+
+def for_stimuli(model: Model, reading: Reading) -> Reading:
+    """How a domain's reader is to read them: to it, a column that sets an option is only data."""
+    columns = {
+        plain(name) if role in model.options and name is not None else role: (
+            None if role in model.options else name
         )
-    own = [name for name in model.options if name in names]
-    for number, row in enumerate(rows):
-        groups[tuple(setting(row.get(name)) for name in own) if own else ()].append(number)
-    for crossed in itertools.product(*map(levels, options.values())):
-        for values, numbers in groups.items():
-            yield dict(zip([*options, *own], [*crossed, *values], strict=True)), numbers
+        for role, name in reading.columns.items()
+    }
+    return dataclasses.replace(reading, columns=columns)
+
+
+def _value(model: Model, option: str, cell: str) -> Any:
+    """What a cell would set an option to. An empty one sets nothing."""
+    try:
+        return _UNFIT if blank(cell) else model.settings(**{option: setting(cell)})[option]
+    except ZooError:
+        return _UNFIT
 
 
 def setting(cell: Any) -> Any:

@@ -1,6 +1,6 @@
 """What people recalled, read from a table and matched with its stimuli."""
 
-import os
+import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,19 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from zoo import delays, domains, tables
+from zoo import delays, domains, files, tables
 from zoo.errors import ZooError
 from zoo.lab import design, stimuli
-from zoo.lab.stimuli import Row, blank
+from zoo.lab.stimuli import Row
 from zoo.model import Model
+from zoo.sheets import Reading, plain
+from zoo.tables import Table, blank, label, settle
 
 _PERSON = re.compile(r"(participant|subject|subj|person|ppt|pp)_?(id|no|nr|number)?")
 _KEY = re.compile(r"(id|key_id|file)|(item|list|lure|stim|stimulus|board)_?(id|name|no|number)?")
-_GROUP = re.compile(r"delay|cond|group|retention|interval|participant|subject")
+_GROUP = re.compile(r"delay|cond|group|retention|interval|participant|subject|skill")
 _SUMMARY = re.compile(r"(?i)mean|average|median|total|sum|sd|stdev|std|se|sem")
 _SHARES = ("share", "squares", "chamfer")
-
-Record = dict[str, Any]
+_ROLES = ("recalled", "participant", "condition", "delay", "item")
 
 
 @dataclass(frozen=True)
@@ -42,116 +43,168 @@ class Observations:
     people: np.ndarray
     items: np.ndarray
 
+    @property
+    def is_share(self) -> bool:
+        return self.measure in _SHARES
+
 
 def read(
-    model: Model, table: Any, source: Any, by: Sequence[str] | None, measure: str | None
+    model: Model,
+    observed: Any,
+    source: Any,
+    by: Sequence[str] | None,
+    measure: str | None,
+    reading: Reading,
+    options: Mapping[str, Any],
 ) -> Observations:
+    """`source` is the stimuli, if they are apart. It takes the part of `reading` that is theirs."""
     tasks = domains.part(model.config.domain, "tasks")
-    found = stimuli.records(table, (*tasks.MEASURES, "recalled"))
-    if not found:
-        raise ZooError("The table has no rows.")
-    records = {where: {tables.plain(str(k)): v for k, v in row.items()} for where, row in found}
-    cells = pd.DataFrame(records.values(), list(records), dtype=object)
-    measure = measure or next((name for name in tasks.MEASURES if name in cells), tasks.MEASURES[0])
-    scored = measure if measure in cells else "recalled"
-    if measure not in tasks.MEASURES or scored not in cells:
-        raise ZooError(
-            f"The table needs a column of {', '.join(tasks.MEASURES)}, or what was recalled."
-        )
-    person = next(filter(_PERSON.fullmatch, cells), None)
-    columns = _grouping(cells, by, person)
-
-    folder = Path(table).expanduser().parent if isinstance(table, str | os.PathLike) else Path()
+    table, theirs = _table(model, tasks, observed, reading, apart=source is not None)
+    measure, scored, raw = _measure(table, tasks, measure)
+    person = table.one(["participant"], _PERSON)
+    grouping = _grouping(table, by, person)
     if source is None:
-        key = next((name for name in tasks.COLUMNS if name in cells), None)
-        if key is None:
-            raise ZooError(
-                f"Give the stimuli: a column {tasks.COLUMNS[0]!r}, or stimuli= (--stimuli)."
-            )
-        shown = model.plain(stimuli.from_record(tasks, r, at, folder).stimulus for at, r in found)
-        places = {plain: place for place, plain in enumerate(dict.fromkeys(shown))}
-        distinct, items = list(places), [places[plain] for plain in shown]
+        key = stimuli.column(table, tasks.COLUMNS, tasks.holds)
+        shown = model.plain(row.stimulus for row in stimuli.in_column(table, key, tasks.from_cell))
+        places = {each: place for place, each in enumerate(dict.fromkeys(shown))}
+        distinct, items = list(places), [places[each] for each in shown]
         model.check(shown)
     else:
-        rows = stimuli.read(tasks, source)
-        distinct, (key, items) = model.check(row.stimulus for row in rows), _matched(cells, rows)
+        rows = stimuli.read(tasks, source, theirs)
+        distinct, (key, items) = model.check(row.stimulus for row in rows), _matched(table, rows)
 
     values = []
-    for (where, record), item in zip(records.items(), items, strict=True):
+    for (place, record), item in zip(table.records(), items, strict=True):
         try:
-            _check_labels(record, columns, person)
-            shown = distinct if item < 0 else [distinct[item]]
-            values.append(_value(model, tasks, record.get(scored), measure, scored, shown, folder))
+            _check_labels(record, grouping, person)
+            of = distinct if item < 0 else [distinct[item]]
+            values.append(
+                _scored(model, tasks, record[scored], of, table.folder)[measure]
+                if raw
+                else _number(model, tasks, record[scored], of, measure)
+            )
         except ZooError as error:
-            raise ZooError(f"{where}: {error}") from error
-    groups = pd.DataFrame({name: _labels(cells[name]) for name in columns}, range(len(cells)))
-    people = pd.factorize(cells[person].map(_id))[0] if person else np.arange(len(cells))
-    repeated = groups.assign(_who=people, _what=items).duplicated()
-    if scored == "recalled" and repeated.any():
+            raise ZooError(f"{place}: {error}") from error
+    cells, kept = table.cells, ~np.isnan(values)
+    groups = pd.DataFrame({k: _labels(k, cells[v]) for k, v in grouping.items()}, range(len(cells)))
+    people = np.arange(len(cells)) if person is None else pd.factorize(cells[person].map(label))[0]
+    if raw and (repeated := groups.assign(_who=people, _what=items).duplicated()).any():
         raise ZooError(
             f"{cells.index[repeated.argmax()]} repeats a participant and stimulus. "
             "Put each whole recall in one cell, and name any other condition in by= (--by)."
         )
-    if not (kept := ~np.isnan(values)).any():
-        raise ZooError(f"The column {measure!r} is empty.")
-    options = _options(cells, model)
-    unused = [name for name in cells if name not in (scored, person, key, *columns, *options)]
-    arrays = (np.array(column)[kept] for column in (values, people, items))
+    if not kept.any() or (raw and not any(values)):
+        raise table.error(f"the column {scored!r} holds no score, and nothing that was studied.")
+
+    setting = design.option_columns(model, dict(cells.items()), reading, options)
+    used = {scored: "answers" if raw else measure, person: "participants", key: "stimuli"}
+    used = {v: k for k, v in (grouping | setting).items()} | used
+    table.left_out["row with no score"] += int((~kept).sum())
+    table.announce(
+        f"{files.counted(int(kept.sum()), 'row')}, with "
+        + ", ".join(f"{role} in {name!r}" for name, role in used.items() if name is not None)
+        + ", each row a participant" * (person is None)
+        + ", each row a mean over all the stimuli" * (key is None)
+    )
     return Observations(
-        measure, distinct, options, unused, groups[kept].reset_index(drop=True), *arrays
+        measure,
+        distinct,
+        {option: _constant(table, name) for option, name in setting.items()},
+        [str(name) for name in cells if name not in used],
+        groups[kept].reset_index(drop=True),
+        *(np.array(column)[kept] for column in (values, people, items)),
     )
 
 
-def _grouping(cells: pd.DataFrame, by: Sequence[str] | None, person: str | None) -> list[str]:
+def _table(
+    model: Model, tasks: Any, observed: Any, reading: Reading, apart: bool
+) -> tuple[Table, Reading]:
+    """The observations, and how to read any stimuli that are `apart` from them."""
+    theirs = {k: v for k, v in reading.columns.items() if apart and (v is None or k in tasks.ROLES)}
+    own = {k: v for k, v in reading.columns.items() if v is None or k not in theirs}
+    ours = dataclasses.replace(reading, columns=own, layout=None if apart else reading.layout)
+    ours.check([*tasks.MEASURES, *_ROLES, *tasks.COLUMNS, *model.options])
+    wanted = re.compile("|".join([*tasks.MEASURES, "recalled"]))
+    table = tables.read(observed, wanted, ours, _needs(tasks))
+    if table.cells.empty:
+        raise table.error("there are no rows.")
+    return table, Reading(theirs, reading.layout)
+
+
+def _needs(tasks: Any) -> str:
+    return (
+        f"It needs a column of {', '.join(tasks.MEASURES)}, or what was recalled. Name one, as in "
+        f"{settle('columns', 'recalled', 'NAME')}."
+    )
+
+
+def _measure(table: Table, tasks: Any, measure: str | None) -> tuple[str, Any, bool]:
+    """The measure, its column, and whether that holds answers that are still to be scored."""
+    roles = [*(tasks.MEASURES if measure is None else [measure]), "recalled"]
+    roles.sort(key=lambda role: table.reading.columns.get(role) is None)
+    for role in roles if measure in (None, *tasks.MEASURES) else ():
+        if (name := table.one([role])) is not None:
+            raw = role == "recalled"
+            return measure or (tasks.MEASURES[0] if raw else role), name, raw
+    raise table.error(f"{table.listing} {_needs(tasks)}")
+
+
+def _grouping(table: Table, by: Sequence[str] | None, person: Any) -> dict[str, Any]:
     """The columns to fit by. Pooling over one that looks like a condition must be asked for."""
+    roles = {k: v for k in ("condition", "delay") if (v := table.one([k])) is not None}
     if by is not None:
-        columns = [person if person and _PERSON.fullmatch(n) else n for n in map(tables.plain, by)]
-        for name in set(columns) - set(cells):
-            raise ZooError(f"The table has no column {name!r}. It has: {', '.join(cells)}.")
-        return columns
-    columns = [name for name in ("condition", "delay") if name in cells]
-    for name in filter(_GROUP.search, cells):
-        if name not in (*columns, person) and cells[name].map(str).nunique() > 1:
-            raise ZooError(
-                f"Is the column {name!r} one to fit by? Rename it condition, delay (with units in "
-                "its cells) or participant, or say what to fit by with by= (--by)."
+        named = {plain(name): role for role, name in roles.items()}
+        found = {}
+        for name in (named.get(name, name) for name in map(plain, by)):
+            whose = person if _PERSON.fullmatch(name) else None
+            found[name if whose is None else plain(whose)] = (
+                roles.get(name) or whose or table.column(name)
             )
-    return columns
+        return found
+    for name in table.free:
+        other = name not in (*roles.values(), person) and _GROUP.search(plain(name))
+        if other and table.cells[name].map(label).nunique() > 1:
+            raise table.error(
+                f"is the column {name!r} one to fit by? Say what to fit by with by= (--by), give "
+                f"it a role (condition, delay or participant) as in "
+                f"{settle('columns', 'condition', name)}, or say {settle('columns', name, None)}."
+            )
+    return roles
 
 
-def _options(cells: pd.DataFrame, model: Model) -> dict[str, Any]:
-    options = {}
-    for name in model.options.keys() & set(cells):
-        first, *others = {design.setting(cell) for cell in cells[name]}
-        if others:
-            raise ZooError(f"The column {name!r} varies. Calibrate each of its values apart.")
-        options[name] = first
-    return options
+def _constant(table: Table, name: Any) -> Any:
+    first, *others = {design.setting(cell) for cell in table.cells[name]}
+    if others:
+        raise table.error(f"the column {name!r} varies. Calibrate each of its values apart.")
+    return first
 
 
-def _check_labels(record: Record, columns: list[str], person: str | None) -> None:
-    for name in [*columns, *filter(None, [person])]:
-        if blank(record.get(name)):
+def _check_labels(record: dict[Any, Any], grouping: dict[str, Any], person: Any) -> None:
+    for name in [*grouping.values(), *[person] * (person is not None)]:
+        if blank(record[name]):
             raise ZooError(f"Its {name} is empty.")
-    if _SUMMARY.fullmatch(first := str(record[person] if person else next(iter(record.values())))):
+    if _SUMMARY.fullmatch(first := label(record.get(person, next(iter(record.values()))))):
         raise ZooError(f"{first!r} looks like a summary of the other rows. Remove it.")
-    if "delay" in columns:
-        delays.seconds(record["delay"])
+    if "delay" in grouping:
+        delays.seconds(record[grouping["delay"]])
 
 
-def _value(
-    model: Model, tasks: Any, cell: Any, measure: str, scored: str, shown: list[Any], folder: Path
-) -> float:
-    """A row's measure, which is NaN if its score is empty."""
-    if scored == "recalled":
-        if len(shown) > 1:
-            raise ZooError("To score what was recalled, the row must say which stimulus it was.")
-        if blank(cell) and cell != "":
-            raise ZooError("Its recall is missing. Remove the row, or for no recall give ''.")
-        return float(tasks.observed(model, shown[0], tasks.from_cell(cell, folder))[measure])
+def _scored(model: Model, tasks: Any, cell: Any, shown: list[Any], folder: Path) -> Any:
+    if len(shown) > 1:
+        raise ZooError(
+            "To score what was recalled, the row must say which stimulus it was. Name that "
+            f"column with {settle('columns', 'item', 'NAME')}."
+        )
+    if blank(cell) and not (isinstance(cell, str) and not cell):
+        raise ZooError("Its recall is missing. Remove the row, or for no recall give ''.")
+    return tasks.observed(model, shown[0], tasks.from_cell(cell, folder))
+
+
+def _number(model: Model, tasks: Any, cell: Any, shown: list[Any], measure: str) -> float:
+    """A score, which is NaN if its cell is empty."""
     if blank(cell):
         return np.nan
-    text = str(int(cell) if isinstance(cell, bool) else cell).replace(",", ".")
+    text = str(cell).replace(",", ".")
     match = re.fullmatch(r"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(%?)", text)
     number = float(match[1]) / (100 if match[2] else 1) if match else np.nan
     # A count cannot pass that of a perfect recall.
@@ -162,33 +215,45 @@ def _value(
     return number
 
 
-def _labels(column: pd.Series) -> list[Any]:
-    """A column, with one spelling for cells that differ only in case or in a delay's units."""
+def _labels(role: str, column: pd.Series) -> list[Any]:
+    """A column, with one spelling for cells that differ only as typed, or in a delay's units."""
     first: dict[Any, Any] = {}
-    same: Any = delays.seconds if column.name == "delay" else _id
+    same: Any = delays.seconds if role == "delay" else label
     return [first.setdefault(same(value), value) for value in column]
 
 
-def _matched(cells: pd.DataFrame, rows: list[Row]) -> tuple[str | None, list[int]]:
-    """The column that says which stimulus each record is of, and each one's place."""
-    theirs = {tables.plain(str(name)) for name in rows[0].columns} if rows else set()
-    ids = {name: [_id(row.get(name)) for row in rows] for name in sorted(theirs)}
-    ids.setdefault("item", [str(place) for place in range(len(rows))])
-    keys = list(filter(_KEY.fullmatch, cells))
+def _matched(table: Table, rows: list[Row]) -> tuple[Any, list[int]]:
+    """The column that says which stimulus each row is of, and each one's place."""
+    theirs = dict.fromkeys(map(plain, rows[0].columns)) if rows else {}
+    ids = {name: [label(row.get(name)) for row in rows] for name in theirs}
+    (keys, chosen), found = table.all(["item"], _KEY), {}
     for key in keys:
-        wanted = cells[key].map(_id)
+        wanted = table.cells[key].map(label)
         # Numbers could match any column by chance, so they must be under the same name.
-        for name in ids.keys() & {key} or (() if wanted.str.isdecimal().all() else ids):
+        for name in ids.keys() & {plain(key)} or (() if wanted.str.isdecimal().all() else ids):
             places = {value: place for place, value in enumerate(ids[name])}
             if len(places) == len(rows) and set(wanted) <= places.keys():
-                return key, [places[value] for value in wanted]
-    if keys:
-        raise ZooError(
-            f"The stimuli need a column {keys[0]!r} with a different value for each, and with "
-            "every value that the observations have."
+                found[tuple(places[value] for value in wanted)] = key
+    if len(found) > 1:
+        raise table.error(
+            f"the columns {' and '.join(map(repr, dict.fromkeys(found.values())))} match the "
+            f"stimuli in different ways. Name one with {settle('columns', 'item', keys[0])}."
         )
-    return None, [-1] * len(cells)
-
-
-def _id(value: Any) -> str:
-    return str(value).strip().casefold().removesuffix(".0")
+    for places_found, key in found.items():
+        return key, list(places_found)
+    if len(keys) == 1 and (chosen or plain(keys[0]) == "item") and plain(keys[0]) not in ids:
+        numbers = table.cells[keys[0]].map(label)
+        starts = [n for n in (0, 1) if set(numbers) <= set(map(str, range(n, n + len(rows))))]
+        if len(starts) == 1:
+            return keys[0], [int(number) - starts[0] for number in numbers]
+        if starts:
+            raise table.error(
+                f"does {keys[0]!r} count the stimuli from 0 or from 1? Give them that column too."
+            )
+    if keys:
+        raise table.error(
+            f"the stimuli need a column {keys[0]!r} with a different value for each, and with "
+            "every value that is here. If it is not theirs, say "
+            f"{settle('columns', keys[0], None)}."
+        )
+    return None, [-1] * len(table.cells)

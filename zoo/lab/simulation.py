@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import logging
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,14 +14,18 @@ import pandas as pd
 from rich.console import Console
 from rich.progress import Progress
 
-from zoo import checks, domains, files, seeds, tables
+from zoo import checks, domains, files, outputs, seeds
 from zoo.errors import ZooError
 from zoo.lab import design, stimuli
+from zoo.lab.replay import seed_text
 from zoo.lab.stimuli import Row
 from zoo.model import Model
+from zoo.sheets import Reading, plain
 
 BLOCK = 8192
 MAX_RECALLS = 20_000_000
+
+logger = logging.getLogger("zoo")
 
 
 def simulate(
@@ -36,21 +41,27 @@ def simulate(
     probes: Any = None,
     criterion: float | None = None,
     progress: bool = True,
+    warn: bool = True,
     **options: Any,
 ) -> pd.DataFrame:
     """See `Model.simulate`."""
     tasks = domains.part(model.config.domain, "tasks")
-    reading = {
+    reading = Reading.take(options)
+    own = {
         k: options.pop(k)
         for k in list(inspect.signature(tasks.read).parameters)[1:]
         if k in options
     }
-    rows, ages = stimuli.read(tasks, source, **reading), design.ages(model, beta, delay)
+    rows = stimuli.read(tasks, source, design.for_stimuli(model, reading), **own)
+    ages = design.ages(model, beta, delay)
     if not rows:
         raise ZooError("There are no stimuli.")
-    if delay is not None:
-        options = {**(model.config.calibration or {})["settings"], **options}
-    blocks = list(design.blocks(model, rows, options))
+    setters, blocks = design.blocks(model, rows, reading, options)
+    if delay is not None and model.config.calibration:
+        # Recognition reads no option but the cues.
+        fitted = model.config.calibration["settings"]
+        fitted = {k: v for k, v in fitted.items() if criterion is None or model.options[k].cue}
+        blocks = [(fitted | settings, numbers) for settings, numbers in blocks]
     total = (
         sum(len(numbers) for _, numbers in blocks)
         * checks.whole("subjects", subjects, 1)
@@ -63,6 +74,8 @@ def simulate(
         model.recall_many([], **settings)  # Refuse a bad setting before any long work.
     if probes is not None and (criterion is None or per_item):
         raise ZooError("Recognition needs a criterion, in nats, and has no per-item form.")
+    if warn and hasattr(tasks, "caution") and (caution := tasks.caution(model, shown, rows)):
+        logger.warning("%s", caution)
 
     # Between subjects, each age has its own group, with its own numbers and seeds.
     groups = [[age] for age in ages] if checks.flag("between", between) else [ages]
@@ -89,7 +102,7 @@ def simulate(
                     for part in made:
                         parts.append(part.assign(subject=part["subject"] + group * subjects))
                         bar.advance(task, len(some))
-    return run.table(parts)
+    return run.table(parts, setters)
 
 
 @contextlib.contextmanager
@@ -182,14 +195,12 @@ class _Run:
             )
             yield _expanded(self._trials(trials, own, ages, step, bits, used), len(probes), answers)
 
-    def table(self, parts: list[pd.DataFrame]) -> pd.DataFrame:
+    def table(self, parts: list[pd.DataFrame], setters: list[Any]) -> pd.DataFrame:
         """In the stimuli's order, after the user's columns, and with the provenance last."""
         made = pd.concat(parts, ignore_index=True)
         made = made.sort_values(["item", "subject"], kind="stable", ignore_index=True)
         theirs = pd.DataFrame([row.columns for row in self.rows], range(len(self.rows)))
-        theirs = theirs.drop(
-            columns=[c for c in theirs if c != "N" and tables.plain(str(c)) in self.model.options]
-        )
+        theirs = theirs.drop(columns=[c for c in setters if plain(c) in self.model.options])
         last = {
             "stimulus": np.array([*map(self.tasks.to_cell, self.shown)], object)[made["item"]],
             "model": self.model.name,
@@ -211,35 +222,12 @@ class _Run:
     ) -> pd.DataFrame:
         item, subject = np.divmod(trials, self.subjects)
         earlier = " ".join(repr(age["beta"]) for age in ages[:step])
-        about = {"bits": bits.astype(float), "seed": own, "earlier_betas": earlier}
+        about: dict[str, Any] = {"bits": bits.astype(float), "seed": own}
+        about |= {"seed_text": list(map(seed_text, own.tolist())), "earlier_betas": earlier}
         return pd.DataFrame({"item": item, "subject": subject, **used, **ages[step], **about})
 
 
-def replay(model: Model, row: Mapping[str, Any]) -> Any:
-    """See `Model.replay`."""
-    for name in {
-        "stimulus",
-        "seed",
-        "beta",
-        "earlier_betas",
-        "model",
-        "weights",
-        *model.options,
-    } - set(row.keys()):
-        raise ZooError(f"Replaying needs a whole row of the table, and this has no {name!r}.")
-    tasks, seed = domains.part(model.config.domain, "tasks"), int(row["seed"])
-    if row["weights"] != model.config.weights:
-        raise ZooError(f"This row is from other weights ({row['model']}, {row['weights']:.12}).")
-    earlier = "" if stimuli.blank(row["earlier_betas"]) else str(row["earlier_betas"])
-    betas = [*map(float, earlier.split()), float(row["beta"])]
-    settings = {name: design.setting(row[name]) for name in model.options}
-    shown = [tasks.from_cell(row["stimulus"], Path())]
-    if len(betas) == 1:
-        return model.recall(shown[0], beta=betas[0], seed=seed, **settings)
-    return model.recall_over_time(shown, betas, seed=[seed], **settings)[-1][0]
-
-
-def write_csv(table: pd.DataFrame, path: files.PathLike) -> None:
+def write_csv(table: pd.DataFrame, path: files.PathLike, overwrite: bool = False) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
     def inert(cell: Any) -> Any:
@@ -249,7 +237,7 @@ def write_csv(table: pd.DataFrame, path: files.PathLike) -> None:
     safe = table.rename(columns=inert)
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         safe[name] = safe[name].map(inert)
-    with files.replacing(Path(path).expanduser()) as draft:
+    with outputs.writing(Path(path).expanduser(), overwrite) as draft:
         safe.to_csv(draft, index=False, compression=None)
 
 

@@ -1,11 +1,11 @@
 """`zoo sketch ...`: the labels and the pictures. Also `zoo convert magenta`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from zoo import catalog, folder, sketch
+from zoo import catalog, sketch
 from zoo.cli import options as o
 from zoo.cli import printing, remembering
 from zoo.errors import ZooError
@@ -26,6 +26,7 @@ def labels(model: ModelName = "sketch", json: o.Json = False) -> None:
         print("\n".join(known))
 
 
+@o.reads_tables
 def fading(
     stimulus: Drawings = None,
     beta: Annotated[list[float] | None, Option(help="An age to show. May be repeated.")] = None,
@@ -34,21 +35,25 @@ def fading(
     model: ModelName = "sketch",
     seed: o.Seed = None,
     output: o.Picture = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Draw a strip of one trace as it ages."""
-    o.protect(output, stimulus or [])
+    o.claim(output, overwrite, *stimulus or ())
     memory, shown, _ = remembering.load_with_stimuli(
         o.of_domain(model, "sketch"),
         stimulus or [],
-        o.given(context=context, temperature=temperature),
+        o.given(context=context, temperature=temperature) | reading,
     )
     if len(shown) > 1:
         raise ZooError(f"A strip is of one drawing, and there are {len(shown):,} here.")
     strip = memory.fading(shown[0] if shown else sketch.two_circles(), beta, seed=seed)
-    printing.results([strip], True, json, output)
+    printing.results([strip], True, json, output, overwrite)
 
 
+@o.reads_tables
 def compare(
     stimuli: Drawings = None,
     contexts: Annotated[tuple[str, str], Option(help="The two labels.")] = sketch.PAIRS[0],
@@ -58,17 +63,21 @@ def compare(
     model: ModelName = "sketch",
     seed: o.Seed = None,
     output: o.Picture = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Draw each drawing between its recalls under two labels."""
-    o.protect(output, stimuli or [])
+    o.claim(output, overwrite, *stimuli or ())
     memory, shown, _ = remembering.load_with_stimuli(
         o.of_domain(model, "sketch"),
         stimuli or [],
-        o.given(beta=beta, bits=bits, temperature=temperature),
+        o.given(beta=beta, bits=bits, temperature=temperature) | reading,
     )
-    panels = memory.compare(shown or [sketch.two_circles()], contexts, seed=seed)
-    printing.results([panels], True, json, output)
+    told = [o.given(label=label)["label"] for label in contexts]
+    panels = memory.compare(shown or [sketch.two_circles()], told, seed=seed)
+    printing.results([panels], True, json, output, overwrite)
 
 
 def magenta(
@@ -78,7 +87,7 @@ def magenta(
     overwrite: o.Overwrite = False,
 ) -> None:
     """Convert a conditional lstm or layer_norm checkpoint of Magenta's Sketch-RNN."""
-    folder.check_target(output, overwrite)
+    o.claim_folder(output, overwrite, checkpoint)
     model = sketch.from_magenta(checkpoint, name=o.name_for(output) or "magenta", beta=beta)
     model.save(output, overwrite=overwrite)
     print(f"Saved {model.name} to {output}")

@@ -1,6 +1,7 @@
 """A sketch training set: simplified drawings with their labels, balanced and split."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,7 +36,8 @@ def prepare(
     Each label in `oversample` keeps `reserve` drawings out of sight for testing, and repeats the
     rest to about `oversample_to` in a pass. Any other gives at most `most_per_label`.
     """
-    drawings, too_long = _distinct(formats.drawings(data))
+    left_out = Counter[str]()
+    drawings, too_long = _distinct(formats.drawings(data, left_out))
     chosen = None if label is None else labels.plain(label)
     words = [chosen or drawing.label for drawing in drawings.values()]
     names = list(parent.preprocessing["labels"]) if parent else []
@@ -70,6 +72,7 @@ def prepare(
         "training_drawings": len(training),
         "validation_drawings": len(held_out),
         "too_long": too_long,
+        "blank": left_out[formats.BLANK],
         "labels": len(set(filter(None, words))),
         "median_drawings_per_label": int(np.median(counts[counts > 0])),
         "drawings_of_oversampled_labels": {names[n - 1]: int(counts[n]) for n in sorted(favoured)},

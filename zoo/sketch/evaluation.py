@@ -83,7 +83,7 @@ def held_out(model: SketchModel, data: Any, per_label: int, seed: int) -> tuple[
     groups: Groups = defaultdict(list)
     for drawing in formats.drawings(data):
         groups[drawing.label].append(drawing)
-    seen, rng = set(model.config.seen), np.random.default_rng(seed)
+    seen, rng = model.config.all_seen(), np.random.default_rng(seed)
     test: Groups = {}
     rest: Groups = {}
     for label in filter(

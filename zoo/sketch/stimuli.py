@@ -15,6 +15,10 @@ from zoo.sketch.drawings import GRID, MAX_RAW_POINTS, Drawing
 LARGEST, SMALLEST = 1e100, 1e-100
 
 
+class BlankError(ZooError):
+    """A drawing with no line in it. Training leaves it out, and as a stimulus it is an error."""
+
+
 def two_circles(gap: float = 1.0) -> Drawing:
     """Carmichael, Hogan & Walter's figure: two circles, joined by a line `gap` diameters long."""
     turn = np.linspace(0, 2 * np.pi, 61)
@@ -106,13 +110,13 @@ def from_stroke3(moves: Any) -> Drawing:
 def checked(points: np.ndarray, label: str | None = None, key: str | None = None) -> Drawing:
     """A drawing of finite points that are not all in one place."""
     if not len(points):
-        raise ZooError("The drawing is empty.")
+        raise BlankError("The drawing is empty.")
     if len(points) > MAX_RAW_POINTS:
         raise ZooError(f"A drawing may have at most {MAX_RAW_POINTS:,} points.")
     if not np.abs(points).max() < LARGEST:
         raise ZooError("The drawing has a coordinate that is NaN, infinite or over 1e100.")
     if not np.abs(points[:, :2] - points[0, :2]).max() > SMALLEST:
-        raise ZooError("The drawing is a single dot, so it has no size.")
+        raise BlankError("The drawing is a single dot, so it has no size.")
     return Drawing(points, label, key)
 
 

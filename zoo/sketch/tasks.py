@@ -1,26 +1,42 @@
 """Drawings in an experiment's table. A cell holds Quick, Draw!'s JSON, or the name of a file."""
 
 import json
-import sys
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from zoo import files, tables
+from zoo import files, sheets, tables
 from zoo.errors import ZooError
-from zoo.lab.stimuli import Row, from_csv
+from zoo.lab import stimuli as lab
+from zoo.lab.stimuli import Row
 from zoo.results import Recall, Recalls
 from zoo.sketch import formats, scoring, stimuli
 from zoo.sketch.drawings import Drawing
 
-COLUMNS = ("drawing", "file", "stimulus")
+COLUMNS = ROLES = ("drawing", "file", "stimulus")
+ITEM = None
 MEASURES = ("chamfer",)
 
 
 def read(path: files.PathLike, split: str | None = None) -> Iterator[Row]:
-    if files.suffix(path) in tables.SUFFIXES:
-        return iter(from_csv(sys.modules[__name__], path))
-    return map(row, formats.read_drawings(path, split))
+    if files.suffix(path) not in sheets.SUFFIXES:
+        return map(row, formats.read_drawings(path, split))
+    reading, wanted = getattr(path, "reading", sheets.Reading()), re.compile("|".join(COLUMNS))
+    return from_table(tables.read(path, wanted, reading, formats.NEEDS))
+
+
+def from_table(table: tables.Table) -> Iterator[Row]:
+    table.reading.check(ROLES)
+    yield from lab.in_column(table, name := lab.column(table, COLUMNS, holds), from_cell)
+    table.announce(f"{files.counted(len(table.cells), 'drawing')}, from {name!r}")
+
+
+def holds(cell: Any) -> bool:
+    """Whether a cell could be a drawing, or the name of its file."""
+    if not isinstance(cell, str):
+        return hasattr(cell, "__len__")
+    return cell.startswith("[") or files.suffix(cell) in formats.SUFFIXES
 
 
 def row(stimulus: Any) -> Row:
@@ -38,6 +54,10 @@ def from_cell(cell: Any, folder: Path) -> Any:
         if cell.startswith("[")
         else formats.read_one(folder / cell)
     )
+
+
+def from_probe_cell(cell: Any) -> Any:
+    return from_cell(cell, Path())
 
 
 def to_cell(plain: Drawing) -> str:

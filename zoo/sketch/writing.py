@@ -4,23 +4,25 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from zoo import checks, files, rows
+from zoo import checks, files, outputs, rows
 from zoo.errors import ZooError
 from zoo.sketch import stimuli
 from zoo.sketch.drawings import Drawing
 
 
-def write_drawings(drawings: Iterable[Any], path: files.PathLike) -> None:
+def write_drawings(
+    drawings: Iterable[Any], path: files.PathLike, *, overwrite: bool = False
+) -> None:
     """Write a list of drawings as .ndjson, or a list of one as .svg or .png, in their own frame."""
     drawings = [drawings] if isinstance(drawings, Drawing) else drawings
     path, found = Path(path).expanduser(), rows.each(stimuli.drawing, drawings)
     kind = checks.choice("The file's extension", path.suffix.lower(), (".ndjson", ".svg", ".png"))
     if kind == ".ndjson":
-        files.write_records(path, (drawing.to_record() for drawing in found))
+        outputs.write_records(path, (drawing.to_record() for drawing in found), overwrite)
         return
     if len(found) != 1:
         raise ZooError(f"A {kind} file holds one drawing, not {len(found)}. Save many as .ndjson.")
-    with files.replacing(path) as draft:
+    with outputs.writing(path, overwrite) as draft:
         if kind == ".svg":
             draft.write_text(_svg(found[0]), encoding="utf-8")
         else:

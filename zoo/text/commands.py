@@ -13,6 +13,7 @@ ModelName = Annotated[str, Option("--model", help="A text model's name or folder
 Length = Annotated[int, Option("--n", "-n", help="How many words.")]
 
 
+@o.reads_tables
 def probabilities(
     stimuli: o.Stimuli,
     lure: Annotated[str | None, Option(help="A word that is not on the list, to follow.")] = None,
@@ -25,10 +26,14 @@ def probabilities(
     n: o.Count = None,
     sample: o.Sample = None,
     output: o.Picture = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Print how often each word is recalled, over many subjects."""
-    settings = o.given(beta=beta, bits=bits, certainty=certainty, n=n, sample=sample)
+    o.claim(output, overwrite, *stimuli)
+    settings = o.given(beta=beta, bits=bits, certainty=certainty, n=n, sample=sample) | reading
     memory, lists, single = remembering.load_with_stimuli(
         o.of_domain(model, "text"), stimuli, settings
     )
@@ -39,7 +44,7 @@ def probabilities(
         memory.recall_probabilities(words, lure=lure, subjects=subjects, seed=its_seed)
         for words, its_seed in zip(lists, subject_seeds, strict=True)
     ]
-    printing.results(found, single, json, output)
+    printing.results(found, single, json, output, overwrite)
 
 
 def associates(

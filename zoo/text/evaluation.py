@@ -10,7 +10,7 @@ from zoo import checks, files, reports
 from zoo.errors import ZooError
 from zoo.reports import Report, Target
 from zoo.results import Recalls
-from zoo.text import formats, lists, perplexity
+from zoo.text import formats, layouts, lists, perplexity
 from zoo.text.lists import WordList
 from zoo.text.model import TextModel
 
@@ -117,7 +117,7 @@ def _lists(data: Any) -> list[WordList]:
         return list(lists.drm_lists().values())
     found: list[WordList] = []
     for source in data if isinstance(data, list | tuple) else [data]:
-        found += [source] if isinstance(source, WordList) else lists.read_lists(source)
+        found += [source] if isinstance(source, WordList) else layouts.read_lists(source)
     return found
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from zoo.text.corpus import Corpus
+from zoo.text.words import LONGEST
 
 # As in the paper, a pass takes one excerpt for every 40 words.
 STRIDE = 40
-LONGEST = 32
 WINDOW = 3 * LONGEST
 # The commonest 2% of words are thinned to the frequency of the next, in place of a stop list.
 THINNED = 0.02

@@ -19,12 +19,22 @@ PASSAGE_WORDS = 200
 
 def documents(data: Any, field: str = "text") -> Iterator[str]:
     """Stream the documents of a file or folder, or of a list of files, strings or word lists."""
+    paths, count = list[files.PathLike](), 0
+    for document in _documents(data, field, paths):
+        count += bool(document)
+        yield document
+    if paths:
+        files.announce(files.names(paths), files.counted(count, "document"), {})
+
+
+def _documents(data: Any, field: str, paths: list[files.PathLike]) -> Iterator[str]:
     if isinstance(data, str | os.PathLike):
+        paths.append(data)
         for name, lines in files.texts(data, SUFFIXES):
             kind = files.suffix(name)
             if kind in JSON_LINES or kind == ".json":
                 yield from _json_lines(name, lines, field)
-            elif kind in (".csv", ".tsv", ".feat", ".html", ".xml"):
+            elif kind in (".csv", ".tsv", ".xlsx", ".feat", ".html", ".xml"):
                 raise ZooError(
                     f"{name} is not running text. Give .txt or .jsonl, or one .feat file alone."
                 )
@@ -37,7 +47,7 @@ def documents(data: Any, field: str = "text") -> Iterator[str]:
         )
     for entry in data:
         if _is_path(entry):
-            yield from documents(entry, field)
+            yield from _documents(entry, field, paths)
         elif isinstance(entry, str):
             yield entry
         elif isinstance(entry, list | tuple) and all(isinstance(word, str) for word in entry):

@@ -9,7 +9,7 @@ import tensorflow as tf
 from zoo import noise
 from zoo.channel import Tensor
 from zoo.graph import Graph, Tensors, between, column, first_error, unless
-from zoo.text.words import MAX_WORDS, NONE_KNOWN
+from zoo.text.words import MAX_WORDS, NONE_KNOWN, TOO_LONG, longest
 
 GROUP = 32
 
@@ -19,8 +19,8 @@ class TextGraph(Graph):
     given = {"length": column(tf.int32)}
     options = {"n": column(tf.int32), "sample": column(tf.bool), "certainty": column(tf.float32)}
 
-    def __init__(self, network: Any, vocabulary: list[str]) -> None:
-        self.network, self.size = network, len(vocabulary)
+    def __init__(self, network: Any, vocabulary: list[str], longest: int) -> None:
+        self.network, self.size, self.longest = network, len(vocabulary), longest
         # Sorted hashes in place of a lookup table, which would be a resource to initialise.
         self.vocabulary = tf.constant([*vocabulary, ""])
         hashes = _hash(self.vocabulary[:-1]).numpy()
@@ -50,6 +50,7 @@ class TextGraph(Graph):
         error = first_error(
             unless(sizes <= MAX_WORDS, f"A list may have at most {MAX_WORDS:,} words."),
             unless(length > 0, NONE_KNOWN),
+            unless(length <= self.longest, TOO_LONG),
         )
         batch = {"words": tf.maximum(words[:, :-1], 0), "counts": tf.cast(counts, tf.float32)}
         return batch | {"length": length}, error
@@ -99,7 +100,7 @@ class TextGraph(Graph):
 
 
 def create(network: Any, preprocessing: Mapping[str, Any]) -> TextGraph:
-    return TextGraph(network, preprocessing["vocabulary"])
+    return TextGraph(network, preprocessing["vocabulary"], longest(preprocessing))
 
 
 def _top(logits: Tensor, size: int, most: Tensor) -> Tensor:

@@ -8,16 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, folder, runtime, seeds
+from zoo import checks, files, folder, runtime, seeds
 from zoo.errors import ZooError
 from zoo.model import Model
 from zoo.options import CERTAINTY, Option
 from zoo.runtime import Arrays
-from zoo.text import lists, words
+from zoo.text import layouts, lists, words
 from zoo.text.results import RecallProbabilities, TextRecall
 
+# A path, or a name with an extension. With spaces in it, only an extension that is well known.
 _PATH = re.compile(
-    r"^[^\s,]*[/\\]|\.(txt|csv|tsv|xlsx?|ods|docx?|dat|json|pdf|zip|gz|bz2|xz|zst)$", re.IGNORECASE
+    r"^(\.{0,2}|~)[/\\]|^[^\s,]*(\\|/$|\w\.[a-z]\w{1,6}$)"
+    r"|\.(txt|csv|tsv|xlsx?|ods|docx?|dat|json|md|pdf|zip|gz|bz2|xz|zst)$",
+    re.IGNORECASE,
 )
 
 
@@ -93,19 +96,23 @@ class TextModel(Model):
     def _embeddings(self) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The words, their counts, and the unit vectors that the decoder scores them by."""
         folder.verify(self.path, self.config)  # It may have been replaced since it was loaded.
-        if "gist" in self.config.architecture:
-            vectors = runtime.weight(self.path / folder.PROGRAM, "network/embeddings")
-        else:
-            vectors = runtime.weight(self.path / folder.PROGRAM, "words/kernel").T
+        weights = runtime.weights(self.path / folder.PROGRAM)
+        gist = "gist" in self.config.architecture
+        vectors = weights["network/embeddings"] if gist else weights["words/kernel"].T
         directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return list(self.vocabulary), np.array(list(self.vocabulary.values())), directions
 
     @classmethod
     def read_arguments(cls, arguments: Sequence[str]) -> list[Any]:
         """The arguments are the words of one list, or files of lists."""
-        paths = [bool(_PATH.search(argument)) for argument in arguments]
+        paths = [bool(_PATH.search(x)) or ("/" in x and _has_folder(x)) for x in arguments]
         if all(paths):
-            return [found for argument in arguments for found in lists.read_lists(argument)]
+            return [found for argument in arguments for found in layouts.read_lists(argument)]
+        if all(map(files.exists, arguments)):
+            name = arguments[paths.index(False)]
+            raise ZooError(
+                f"Is {name!r} the file or folder, or a word? Write './{name}' or '{name},'."
+            )
         if any(paths):
             raise ZooError(
                 f"{arguments[paths.index(True)]!r} looks like a file: give words or files."
@@ -127,7 +134,7 @@ class TextModel(Model):
 
     def _plain(self, stimulus: Any) -> tuple[str, ...]:
         if isinstance(stimulus, str):
-            if _PATH.search(stimulus) and " " not in stimulus:
+            if _PATH.search(stimulus):
                 raise ZooError(f"{stimulus!r} looks like a file. Read it with zoo.text.read_lists.")
             found = words.items(stimulus, self.vocabulary)
         elif checks.is_flat(stimulus):
@@ -137,7 +144,12 @@ class TextModel(Model):
             ]
         else:
             raise ZooError(f"A text stimulus is a list of words or a string, not {stimulus!r:.60}.")
-        return tuple(dict.fromkeys(filter(None, found)))
+        shown = tuple(dict.fromkeys(filter(None, found)))
+        # The graph refuses it too, unless it was exported without the limit.
+        most = words.longest(self.config.preprocessing)
+        if most < len(shown) <= words.MAX_WORDS and sum(w in self.vocabulary for w in shown) > most:
+            raise ZooError(words.TOO_LONG)
+        return shown
 
     def _probe(self, probe: Any) -> tuple[str, ...]:
         # As in any list, a string is one item. A probe of several words is a list itself.
@@ -152,6 +164,10 @@ class TextModel(Model):
 
     def _unknown(self, errors: np.ndarray) -> np.ndarray:
         return np.asarray(errors == words.NONE_KNOWN.encode())
+
+
+def _has_folder(argument: str) -> bool:
+    return files.exists(argument.rpartition("/")[0])
 
 
 MODEL = TextModel

@@ -13,7 +13,8 @@ from zoo.examples import Examples
 from zoo.layers import Stack
 from zoo.text import bags, cooccurrence
 from zoo.text.dense import DenseNetwork
-from zoo.text.examples import LONGEST, Excerpts, keep_rates
+from zoo.text.examples import Excerpts, keep_rates
+from zoo.text.words import LONGEST
 from zoo.vae import Batch, Network
 
 # Each word marks one slot in each of this many tables of the verbatim latents.

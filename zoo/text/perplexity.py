@@ -31,7 +31,7 @@ def report(model: TextModel, path: Path, vocabulary: files.PathLike | None, seed
         [{numbers[names[word]]: n for word, n in bag.items()} for bag in bags],
         seed,
     )
-    seen = set(model.config.seen)
+    seen = model.config.all_seen()
     new = np.array([formats.fingerprint(names, bag) not in seen for bag in bags])
     if not new.any():
         raise ZooError(f"Every document of {path} was in training or validation.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from zoo.display import Display
-from zoo.results import Recall
+from zoo.results import Recall, described
 from zoo.text import scoring, words
 
 if TYPE_CHECKING:
@@ -127,5 +127,5 @@ class RecallProbabilities(Display):
         footer = [
             "{model}, β {beta:g}, {bits:.1f} bits, {subjects} subjects, seed {seed}".format(**table)
         ]
-        footer[0] += "".join(f", {k} {table[k]}" for k in ("n", "sample", "certainty") if table[k])
+        footer[0] += described({name: table[name] for name in ("n", "sample", "certainty")})
         return bars, footer + [f"unknown: {' '.join(table['unknown'])}"] * bool(table["unknown"])

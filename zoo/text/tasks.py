@@ -1,33 +1,38 @@
 """Word lists in an experiment's table."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from zoo import checks, files
-from zoo.errors import ZooError
+from zoo import files
 from zoo.lab.stimuli import Row
 from zoo.results import Recalls
-from zoo.text import lists, words
+from zoo.tables import Table, blank
+from zoo.text import answers, headed, layouts, lists, words
 
 COLUMNS = ("words", "stimulus")
+ROLES = headed.ROLES
 MEASURES = ("share", "studied")
+# The column that only a per-item table has.
+ITEM = "kind"
+# Unknown words to name in a warning.
+NAMED = 20
 
 
 def read(path: files.PathLike) -> Iterator[Row]:
-    return map(row, lists.read_lists(path))
+    return map(row, layouts.read_lists(path))
 
 
-def group(table: Any) -> list[Row] | None:
-    """The lists of a DataFrame that has a word to a cell, as its CSV file would give them."""
-    whole = [name for name in table if words.item(str(name)) in COLUMNS]
-    if whole and not all(
-        isinstance(x, str) and len(words.items(x, ())) == 1 for x in table[whole[0]]
-    ):
-        return None
-    return list(map(row, lists.from_table(table.to_csv(index=False).splitlines(), True) or ()))
+def from_table(table: Table) -> Iterator[Row]:
+    return map(row, headed.read(table))
+
+
+def holds(cell: Any) -> bool:
+    """Whether a cell could be a stimulus."""
+    return any(map(str.isalpha, str(cell)))
 
 
 def row(stimulus: Any) -> Row:
@@ -35,10 +40,11 @@ def row(stimulus: Any) -> Row:
     if not isinstance(stimulus, lists.WordList):
         return Row(stimulus)
     cells = list(stimulus.cells.values())
-    values = {name: {each[name] for each in cells} for name in (cells[0] if cells else ())}
     # A spreadsheet often fills a list's own columns on its first row alone.
     whole = {
-        name: cells[0][name] for name, seen in values.items() if seen - {""} <= {cells[0][name]}
+        name: first
+        for name, first in (cells[0] if cells else {}).items()
+        if all(each is cells[0] or blank(each[name]) or each[name] == first for each in cells)
     }
     own = {
         word: {k: v for k, v in each.items() if k not in whole}
@@ -49,6 +55,10 @@ def row(stimulus: Any) -> Row:
 
 def from_cell(cell: Any, folder: Path) -> Any:
     return cell
+
+
+def from_probe_cell(cell: Any) -> Any:
+    return str(cell).split()
 
 
 def to_cell(plain: tuple[str, ...]) -> str:
@@ -65,18 +75,25 @@ def scores(model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
             float(lure in result.answer) if lure in model.vocabulary else np.nan
             for lure, result in zip(lures, made, strict=True)
         ]
+    columns["unknown_words"] = [to_cell(result.unknown) for result in made]
     return {"recalled": [to_cell(result.answer) for result in made], **columns}
+
+
+def caution(model: Any, shown: Sequence[tuple[str, ...]], rows: Sequence[Row]) -> str:
+    """What of the stimuli the model cannot take in."""
+    distinct = dict.fromkeys([*itertools.chain(*shown), *filter(None, map(_lure, rows))])
+    unknown = [word for word in distinct if word not in model.vocabulary]
+    named = ", ".join(unknown[:NAMED]) + " and others" * (len(unknown) > NAMED)
+    return named and (
+        f"{model.name} does not know {len(unknown):,} of the {len(distinct):,} words, and its "
+        f"scores leave them out: {named}."
+    )
 
 
 def observed(model: Any, shown: tuple[str, ...], answer: Any) -> dict[str, float]:
     """The measures of a person's recall, over the words that the model knows, as its own are."""
-    if not checks.is_flat(answer) and not (
-        isinstance(answer, str) and (not answer or any(map(str.isalpha, answer)))
-    ):
-        raise ZooError(f"{answer!r} is not words. Head a column of scores share or studied.")
     known = set(shown) & model.vocabulary.keys()
-    said = words.items(answer, shown) if isinstance(answer, str) else map(words.item, answer)
-    studied = len(known.intersection(said))
+    studied = len(known.intersection(answers.said(answer, set(shown))))
     return {"share": studied / len(known), "studied": studied}
 
 

@@ -1,0 +1,242 @@
+"""A text file or a workbook's sheet as rows of cells, and what the user says of how to read it."""
+
+import csv
+import io
+import itertools
+import os
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import IO, Any, NamedTuple
+
+from zoo import checks, files
+from zoo.errors import ZooError
+
+SUFFIXES = (".csv", ".tsv", ".xlsx")
+HEADER_WITHIN = 50
+# A cell such as #N/A or #REF! is a spreadsheet's error, "#3" is a number, and "#," is a column.
+ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+COMMENT = re.compile(rf'[\s"]*(?!{ERROR.pattern})#(?![\d,;\t|"])')
+
+_DELIMITERS = ",;\t|"
+_ONE_COLUMN = "\x1f"
+
+csv.field_size_limit(max(csv.field_size_limit(), files.MAX_LINE))
+
+
+def plain(name: Any) -> str:
+    """A column's name in lower case, with "_" between its words."""
+    return "_".join(re.findall(r"[^\s_:-]+", unicodedata.normalize("NFKC", str(name)).casefold()))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """docs/tables.md describes each field."""
+
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    layout: str | None = None
+    where: Mapping[str, Any] = field(default_factory=dict)
+    sheet: str | None = None
+
+    @classmethod
+    def take(cls, options: dict[str, Any]) -> "Reading":
+        """From among a call's options, which lose them."""
+        given = {f.name: v for f in fields(cls) if (v := options.pop(f.name, None)) is not None}
+        for name in given.keys() & {"columns", "where"}:
+            if not isinstance(given[name], Mapping):
+                raise ZooError(f"{name} must be a dictionary, not {given[name]!r:.60}.")
+        columns = {plain(role): name for role, name in given.pop("columns", {}).items()}
+        return cls(columns, **given)
+
+    @classmethod
+    def only(cls, options: dict[str, Any]) -> "Reading":
+        """From a call that has no other options."""
+        reading = cls.take(options)
+        for name in options:
+            checks.choice("A way to read a table", name, [f.name for f in fields(cls)])
+        return reading
+
+    @property
+    def named(self) -> set[str]:
+        """The plain names of the columns that the user has given a part."""
+        given = [name for names in self.columns.values() for name in checks.several(names)]
+        return set(map(plain, [*given, *self.where]))
+
+    def check(self, roles: Collection[str], layouts: Collection[str] = ()) -> None:
+        for role, name in self.columns.items():
+            if name is not None:
+                checks.choice("A column's role here", role, roles)
+        if self.layout is not None and not layouts:
+            raise ZooError("Only word lists have a layout.")
+        if self.layout is not None:
+            checks.choice("layout", self.layout, layouts)
+
+    def attach(self, data: Any) -> Any:
+        """The data, with each of its paths carrying this to whichever reader opens it."""
+        if self == Reading():
+            return data
+        many = isinstance(data, list | tuple)
+        items = [
+            File(os.fspath(x), self) if files.exists(x) or not many else x
+            for x in (data if many else [data] * isinstance(data, str | os.PathLike))
+        ]
+        if not any(isinstance(item, File) for item in items):
+            raise ZooError(
+                "columns, layout, where and sheet are for a table's file, and none was found."
+            )
+        return items if many else items[0]
+
+
+class File(str):
+    """A path, with the way to read it."""
+
+    reading: Reading
+
+    def __new__(cls, path: str, reading: Reading) -> "File":
+        file = super().__new__(cls, path)
+        file.reading = reading
+        return file
+
+
+class Header(NamedTuple):
+    """`roles` counts the names that were looked for. It is `doubtful` under lines like data."""
+
+    line: int
+    delimiter: str
+    names: list[str]
+    roles: int
+    doubtful: bool
+
+
+class Sheet:
+    """Its lines can be read once. `top` has the first of them, to tell what it holds."""
+
+    def __init__(self, name: str, binary: IO[bytes], source: Any, errors: str = "strict") -> None:
+        self.name, self.reading = name, getattr(source, "reading", Reading())
+        self.is_table = files.suffix(name) in SUFFIXES or bool(self.reading.named)
+        if files.suffix(name) in (".xls", ".ods", ".numbers"):
+            raise ZooError(f"{name} is a kind of workbook that is not read. Save it as .xlsx.")
+        workbook = files.suffix(name) == ".xlsx"
+        # The first is for a header of one cell.
+        self._delimiters = "\t" if workbook else _ONE_COLUMN + _DELIMITERS
+        lines = self._workbook(binary) if workbook else files.lines(name, binary, errors)
+        self.top = list(itertools.islice(lines, HEADER_WITHIN))
+        self.lines: Iterator[str] = itertools.chain(self.top, lines)
+
+    def header(
+        self, wanted: re.Pattern[str], is_data: Callable[[str], Any] = lambda line: False
+    ) -> Header | None:
+        """The first of the lines that name the most columns, `wanted` or named by the user."""
+        found, named = [], self.reading.named
+        for number, line in enumerate(itertools.takewhile(lambda x: not is_data(x), self.top), 1):
+            for delimiter in self._delimiters:
+                names = _cells(line, delimiter)
+                own = named.intersection(map(plain, names))
+                roles = len(own) + sum(bool(wanted.fullmatch(plain(name))) for name in names)
+                if roles and (len(names) > 1 or delimiter == self._delimiters[0]):
+                    above = (x for x in self.top[: number - 1] if not COMMENT.match(x))
+                    like = [x for x in above if _width(_cells(x, delimiter)) >= _width(names)]
+                    apart = not files.is_filled(self.top[number - 2])
+                    titles = apart and all(" " in x.strip() for x in like)
+                    doubtful = bool(like) and roles < 2 and not (own or titles)
+                    found.append(Header(number, delimiter, names, roles, doubtful))
+        if not found and named:
+            raise ZooError(f"{self.name} has no header with a column {min(named)!r}.")
+        best = [header for header in found if header.roles == max(h.roles for h in found)]
+        if len(best) > 1 and _width(best[0].names) == 1 < _width(best[1].names):
+            if best[1].line == best[0].line + 1:
+                raise ZooError(
+                    f"{self.name}: is line {best[0].line} a title, or the header? "
+                    "Remove a title, or quote each cell that holds separators."
+                )
+            return best[1]
+        return best[0] if best else None
+
+    def delimiter(self) -> str:
+        """For a table with no header: the one that makes the most cells."""
+        return max(self._delimiters, key=lambda d: sum(len(_cells(line, d)) for line in self.top))
+
+    def rows(self, delimiter: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
+        """Each row past some lines, with the number of its first line."""
+        taken: list[str] = []
+
+        def feed() -> Iterator[str]:
+            for line in itertools.islice(self.lines, after, None):
+                taken.append(line)
+                yield line
+
+        number, rows = after + 1, csv.reader(feed(), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for row in rows:
+                if '"' in taken[0]:
+                    _check_quotes(taken, delimiter, len(row))
+                yield number, [cell.strip() for cell in row]
+                number += len(taken)
+                taken.clear()
+        except csv.Error as error:
+            raise ZooError(
+                f"{self.name}, line {number} has a quote that does not close at the end of its "
+                'cell. Remove it, or write it as "" inside a quoted cell.'
+            ) from error
+
+    def _workbook(self, binary: IO[bytes]) -> Iterator[str]:
+        """A line to a row. pandas would fill the whole rectangle out to any stray cell."""
+        import openpyxl
+
+        with files.reading(self.name), warnings.catch_warnings(action="ignore"):
+            if sum(part.file_size for part in zipfile.ZipFile(binary).infolist()) > files.MAX_TABLE:
+                raise ZooError(f"{self.name} unpacks to over {files.MAX_TABLE // 10**6} MB.")
+            pages = {}
+            for page in openpyxl.load_workbook(binary, read_only=True, data_only=True).worksheets:
+                page.reset_dimensions()
+                if any(cell is not None for row in page.values for cell in row):
+                    pages[page.title] = page
+            chosen = [
+                x for x in pages if self.reading.sheet is None or _same(x, self.reading.sheet)
+            ]
+            if len(pages) > 0 and len(chosen) != 1:
+                raise ZooError(
+                    f"{self.name} has the sheets {', '.join(map(repr, pages))}. "
+                    "Name one with sheet= (--sheet)."
+                )
+            rows = pages[chosen[0]].values if pages else ()
+            return iter(list(files.within_limit(self.name, map(_line, rows))))
+
+
+def read(source: Any, suffixes: tuple[str, ...], errors: str = "strict") -> Iterator[Sheet]:
+    """A file, or each file with one of the `suffixes` in a folder or .zip, one after another."""
+    return (Sheet(name, file, source, errors) for name, file in files.binaries(source, suffixes))
+
+
+def _check_quotes(lines: list[str], delimiter: str, width: int) -> None:
+    """Refuse a quote that never closes, closes within a cell, or swallows whole rows."""
+    text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', "".join(lines), flags=re.MULTILINE)
+    list(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
+    if len(lines) > 1 and width > 1 and all(x.count(delimiter) == width - 1 for x in lines):
+        raise csv.Error
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+        return [cell.strip() for row in rows for cell in row]
+    except csv.Error:
+        return []
+
+
+def _width(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _same(one: Any, other: Any) -> bool:
+    return plain(one) == plain(other)
+
+
+def _line(row: tuple[Any, ...]) -> str:
+    text = io.StringIO()
+    cells = [str(x).upper() if isinstance(x, bool) else x for x in row]
+    csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(cells)
+    return text.getvalue()
