@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from xopen import xopen
 
 from zoo import ZooError, files
-from zoo.chess import moves, read_positions
+from zoo.chess import moves, pgn, read_positions
 
 MOVES = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O"
 AFTER = "r1bqkbnr/1ppp1ppp/p1n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1"
@@ -79,6 +79,108 @@ def test_an_unusable_game_is_counted_and_ends_nothing(read, game, reason):
     assert read(GAME + game + GAME) == ([AFTER] * 2, {reason: 1})
     with pytest.raises(ZooError, match="no usable game"):
         read(game)
+
+
+@pytest.mark.parametrize("tags", ["", '[Event "A"]\n'])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        *(f"{gap}{result}" for gap in ("", " ", "!? ") for result in ("*", "1-0", "0-1", "1/2-1/2", "0.5-0.5", "0,5-0,5", "½:½", "1—0")),
+        *(" 1 - 0", " 0 : 1", " 1/2 - 1/2", " ½ – ½", " 0.5 - 0.5", " .5-.5", " 1.0-0.0", " 1-0."),
+        *(" +:-", " -:+", " - : -", " +--", " --+", " 1F-0F", " 0:0", " 1-0 ff", " 1-0ff"),
+        *("+1-0", " $1*", "{a}*", "* {a}", " 1-0 (forfeit)", " 1-0 White won at e4", " 1-0 1-0"),
+    ],
+)  # fmt: skip
+def test_a_result_is_never_a_move(tags, ending):
+    for last in ("Nc6", "Rd1", "0-0"):
+        text = f"{tags}1. e4 e5 2. Nf3 {last}{ending}\n" * 2
+        found = [game.moves for game in pgn.records(text.splitlines())]
+        assert found == [["e4", "e5", "Nf3", last]] * 2
+
+
+@pytest.mark.parametrize(
+    ("result", "ending", "plies"), [("0-0", "0-0", 6), ("0-0", "0-0 *", 7), ("1-0", "0-0", 7)]
+)
+def test_a_double_forfeit_is_not_castling(read, result, ending, plies):
+    game = f'[Result "{result}"]\n{MOVES.replace("O-O", ending)}\n'
+    assert len(read(game * 2, ply=None)[0]) == 2 * (plies + 1)
+
+
+@pytest.mark.parametrize("mark", ["e5* ", "e5*\n", "e5* {a} ", "e5 * ", "e5 11-0 ", "e1-0 "])
+def test_what_only_looks_like_a_result_cuts_no_game_short(read, mark):
+    found, skipped = read(GAME.replace("e5 ", mark).replace(" 1-0", "") + GAME, ply=1)
+    assert len(found) == 1
+    assert skipped["unreadable move"] == 1
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ('[Site\n"A b"]', "A b"),
+        ('[Site "A\nb"]', "A b"),
+        ('[\nSite\n\n"A b"\n]', "A b"),
+        ('[Round "1"] [Site "A [b]\n[c] 1. e4"]', "A [b] [c] 1. e4"),
+        (r'[Site "A \"b\"] {c \\"]', 'A "b"] {c \\'),
+        ('[Site "A "b" c"]', 'A "b" c'),
+        (r'[Site "C:\"] [Round "1"]', "C:\\"),
+        ('[Date "?"]\n[Round "1]\n[Site"A"]', "A"),
+        ('[Site "A"]\n[Round "1', "A"),
+    ],
+)
+def test_a_tag_however_it_is_written(written, value):
+    for text in (f"{written}\n\n1. e4 e5\n", f'[Event "A"]\n{written}\n1. e4 e5 *'):
+        found = [(game.tags["site"], game.moves) for game in pgn.records((text * 2).splitlines())]
+        assert found == [(value, ["e4", "e5"])] * 2
+
+
+@pytest.mark.parametrize("gap", ["", " ", "\ufeff"])
+def test_a_game_may_start_on_the_line_of_the_last_result(read, gap):
+    game = '[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"]\n1. e4 1-0'
+    assert read(game + gap + game, ply=1) == (["4k3/8/8/8/4P3/8/8/4K3"] * 2, {})
+
+
+@pytest.mark.parametrize("tag", ['[FEN\n"{} w - - 0 1"]', '[FEN "{}\nw - - 0 1"]', "[FEN '{}']"])
+def test_a_wrapped_or_misquoted_fen_tag_still_sets_the_board(read, tag):
+    game = f'[Event "A"]\n{tag.format("4k3/8/8/8/8/8/4P3/4K3")}\n1. e4 *'
+    assert read(game, ply=1) == (["4k3/8/8/8/4P3/8/8/4K3"], {})
+
+
+@pytest.mark.parametrize(
+    ("fen", "rights"),
+    [
+        ("rk6/p7/8/8/8/8/6P1/6K1 w q", "-"),
+        ("rk6/p7/8/8/8/8/6P1/6K1 w KQkq", "-"),
+        ("r4rk1/8/8/8/8/8/6P1/R4RK1 w KQkq", "-"),
+        ("r2k3r/8/8/8/8/8/6P1/R3K2R w KQkq", "KQ"),
+        ("1r2k2r/8/8/8/8/8/6P1/R3K2R w KQkq", "KQk"),
+        ("r3k2r/8/8/8/8/8/6P1/R3K2R w HAha", "KQkq"),
+    ],
+)
+def test_stale_castling_flags_are_dropped(tmp_path, fen, rights):
+    (tmp_path / "a.pgn").write_text(f'[FEN "{fen} - 0 1"]\n1. g4 *')
+    [board] = read_positions(tmp_path / "a.pgn", 1)
+    assert board.piece_at(chess.G4)
+    assert board.castling_rights == chess.Board(f"{fen.split()[0]} w {rights}").castling_rights
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        '[FEN "rk6/p7/8/8/8/8/6P1/6K1 w a - 0 1"] 1. g4',
+        '[FEN "rk6/p7/8/8/8/8/6P1/6K1 w q - 0 1"] 1. g4 O-O-O',
+        '[Event "Chess960 Open"] [FEN "rk6/p7/8/8/8/8/6P1/6K1 w q - 0 1"] 1. g4',
+        '[FEN "1rk3r1/p7/8/8/8/8/6P1/1RK3R1 w KQq - 0 1"] 1. g4',
+        '[Event "A"]\n[Variant Chess960]\n1. g4',
+    ],
+)
+def test_chess960_in_progress_is_skipped(read, game):
+    assert read(f"{GAME}{game} *", ply=None)[0] == read(GAME, ply=None)[0]
+
+
+def test_every_chess960_start_is_skipped_without_its_variant_tag(read):
+    starts = (chess.Board.from_chess960_pos(number).fen() for number in range(960))
+    found, skipped = read("".join(f'[FEN "{fen}"]\n1. e4 *\n' for fen in starts), ply=0)
+    assert (found, skipped) == ([chess.STARTING_BOARD_FEN], {"variant (chess 960)": 959})
 
 
 def test_a_set_up_game_counts_plies_from_its_move_number(read):
