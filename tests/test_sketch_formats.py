@@ -14,6 +14,8 @@ import pytest
 from cases import HOUSE
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from zoo import ZooError
 from zoo.sketch import read_drawings, scoring, stimuli, two_circles, write_drawings
@@ -210,3 +212,166 @@ def test_two_circles_however_an_svg_draws_them(tmp_path, body):
 def test_an_svg_is_never_read_in_part(tmp_path, body, message):
     with pytest.raises(ZooError, match=message):
         svg(tmp_path, body)
+
+
+PAGE = 'width="200" height="100" fill="none" stroke="black"'
+CIRCLE, CIRCLE_BOX = '<circle cx="48" cy="48" r="16"/>', [32, 32, 64, 64]
+IMAGE = '<image href="a.png" width="9" height="9" {}/>'
+
+
+def boxes(drawing):
+    """Each stroke's left, top, right and bottom."""
+    return [np.r_[stroke.min(axis=0), stroke.max(axis=0)].round(1).tolist() for stroke in drawing]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<circle cx="3em" cy="3rem" r="1em"/>',
+        '<circle cx="0.5in" cy="36pt" r="1pc"/>',
+        '<ellipse cx="12.7mm" cy="1.27cm" rx="2ex"/>',
+        '<circle cx="24%" cy="48%" r="10.119%"/>',
+        '<circle cx="24vw" cy="48vh" r="16vmin"/>',
+        '<g font-size="4"><circle style="font-size:200%" cx="6em" cy="6em" r="2em"/></g>',
+        '<style>g{font:bold 8px/2 serif}</style><g><rect x="4em" y="4em" width="4em" height="4em" rx="1em"/></g>',
+        '<defs><circle id="c" r="2em"/></defs><use href="#c" x="6em" y="48%" font-size="8"/>',
+        '<circle r="8" style="transform:translate(3em, 48%) scale(2)"/>',
+        '<line x1="2em" y1="2em" x2="32%" y2="64%" stroke-width=".1em"/>',
+    ],
+)
+def test_svg_lengths_in_any_unit(tmp_path, body):
+    assert boxes(svg(tmp_path, body, PAGE)) == [CIRCLE_BOX]
+
+
+@pytest.mark.parametrize(
+    ("size", "box"),
+    [
+        ('width="1em" height="1em"', [4, 4, 8, 8]),
+        ('width="1em"', [4, 4, 8, 8]),
+        ('height="2em" font-size="32"', [16, 16, 32, 32]),
+        ('width="100%" height="auto"', CIRCLE_BOX),
+        ('width="2em" height="1em" preserveAspectRatio="none"', [8, 4, 16, 8]),
+    ],
+)
+def test_an_svg_page_in_any_unit(tmp_path, size, box):
+    assert boxes(svg(tmp_path, CIRCLE, f'{size} viewBox="0 0 128 128"')) == [box]
+
+
+@pytest.mark.parametrize("hidden", [IMAGE, "<text {}>A</text>", '<path d="M0 0 9 9" {}/>'])
+@pytest.mark.parametrize(
+    ("around", "attributes"),
+    [
+        ("@", 'visibility="collapse"'),
+        ("@", 'style="DISPLAY : none !important"'),
+        ("@", 'opacity="0%"'),
+        ("@", 'transform="scale(0)"'),
+        ("@<style>.b{display:none}</style>", 'class="a b"'),
+        ("<style>#i{opacity:0} .a{opacity:1}</style>@", 'id="i" class="a"'),
+        ("<style>svg > g .a{visibility:hidden}</style><g><a>@</a></g>", 'class="a"'),
+        ("<style>[data-a='b']{display:none}</style>@", 'data-a="b"'),
+        ('<style>.a{display:none}</style><g class="a">@</g>', 'display="inline"'),
+        ('<g visibility="hidden">@</g>', ""),
+        ("<defs>@</defs>", ""),
+        ('<symbol viewBox="0 0 1 1">@</symbol>', ""),
+        ("<pattern>@</pattern>", ""),
+        ('<defs>@</defs><use href="#i" display="none"/>', 'id="i"'),
+    ],
+)
+def test_what_an_svg_hides_is_left_out(tmp_path, hidden, around, attributes):
+    body = CIRCLE + around.replace("@", hidden.format(attributes))
+    assert boxes(svg(tmp_path, body, PAGE)) == [CIRCLE_BOX]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<g visibility="hidden"><g visibility="visible"><></g></g>',
+        '<style>g{display:inline}</style><g display="none"><></g>',
+        "<style>@media print{circle{display:none}} circle:hover{opacity:0}</style><>",
+        '<path/><path d=""/><polyline/><circle/><rect width="9"/><line x2="9" stroke="none"/><>',
+    ],
+)
+def test_what_an_svg_shows_is_kept(tmp_path, body):
+    assert boxes(svg(tmp_path, body.replace("<>", CIRCLE), PAGE)) == [CIRCLE_BOX]
+
+
+@pytest.mark.parametrize(
+    ("shape", "kept"),
+    [
+        ('<rect x="28" y="10" width="40" height="80" fill="grey"', [[28, 10, 68, 90]]),
+        ('<rect width="200" height="80" fill="grey"', [[0, 0, 200, 80]]),
+        ('<rect x="30" width="200" height="100" fill="grey"', [[30, 0, 230, 100]]),
+        ('<path d="M0 0H200L0 100z" fill="grey"', [[0, 0, 200, 100]]),
+        (
+            '<clipPath id="c"><ellipse cx="100" cy="50" rx="100" ry="50"/></clipPath><rect x="-9" y="-9" width="300" height="300" fill="grey" clip-path="url(#c)"',
+            [[0, 0, 200, 100]],
+        ),
+        ('<rect width="200" height="100" fill="rgb(255 255 255)"', []),
+        ('<rect width="100%" height="100%" fill="grey"', []),
+        ('<rect x="-5" y="-5" width="300" height="300" fill="grey"', []),
+        ('<rect width="200" height="100" fill="black" opacity=".1"', []),
+        ('<rect width="200" height="100" fill="url(#sky)"', []),
+    ],
+)
+def test_only_a_rectangle_that_fills_the_page_is_background(tmp_path, shape, kept):
+    assert boxes(svg(tmp_path, f'{shape} stroke="none"/>{CIRCLE}', PAGE)) == [*kept, CIRCLE_BOX]
+
+
+@pytest.mark.parametrize("size", ["", 'viewBox="0 0 200 100"', 'width="100%" height="100%"'])
+def test_a_rectangle_around_a_drawing_is_part_of_it_on_any_page(tmp_path, size):
+    body = f'<rect x="28" y="10" width="40" height="80" fill="grey"/>{CIRCLE}'
+    assert boxes(svg(tmp_path, body, size)) == [[28, 10, 68, 90], CIRCLE_BOX]
+
+
+@pytest.mark.parametrize(
+    ("shape", "shown"),
+    [
+        ('<path d="M0 48H200M0 0H9"', [[32, 48, 64, 48]]),
+        ('<path d="M48 0V48H200"', [[48, 32, 64, 48]]),
+        ('<rect width="200" height="100" fill="red"', [CIRCLE_BOX]),
+        ('<path d="M0 48H200" transform="translate(10 5)"', [[42, 53, 74, 53]]),
+    ],
+)
+def test_an_svg_is_cut_to_its_clip_paths(tmp_path, shape, shown):
+    body = f'{shape} clip-path="url(#c)"/><clipPath id="c">{CIRCLE}</clipPath>'
+    assert boxes(svg(tmp_path, body, PAGE)) == shown
+
+
+@pytest.mark.parametrize("axis", ["on", "off"])
+@pytest.mark.parametrize(("page", "plot"), [("white", "white"), ("white", "0.9"), ("k", "0.2")])
+def test_a_matplotlib_figure_is_what_its_axes_show(tmp_path, axis, page, plot):
+    figure = Figure(figsize=(400 / 96, 100 / 96), facecolor=page)
+    for left in (0, 0.5):
+        axes = figure.add_axes((left, 0, 0.25, 1), facecolor=plot, xticks=[], yticks=[])
+        axes.set(xlim=(0, 100), ylim=(100, 0))
+        axes.axis(axis)
+        axes.spines[:].set_visible(False)
+        axes.add_patch(Rectangle((10, 10), 40, 80))
+        for x in ([20, 900], [800, 900], [110, 120]):
+            axes.plot(x, [50, 50])
+    figure.savefig(tmp_path / "figure.svg")
+    shown = [[10, 10, 50, 90], [20, 50, 100, 50], [210, 10, 250, 90], [220, 50, 300, 50]]
+    assert boxes(read_drawings(tmp_path / "figure.svg")[0]) == shown
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (IMAGE.format(""), "<image> has no strokes"),
+        ("<defs>" + IMAGE.format('id="i"') + '</defs><use href="#i"/>', "<image> has no strokes"),
+        ('<circle r="calc(1em + 2px)"/>', "'calc.* is not a length"),
+        ('<circle r="1em" font-size="var(--a)"/>', "font-size"),
+        ('<path d="M0 0 9"/>', "not a sound SVG path: 'M0 0 9'"),
+        ('<path d="L9 9"/>', "start with M"),
+        ('<path d="M0 0 1e999 9"/>', "too large"),
+        ('<polygon points="0 0 9 9 4"/>', "path|coordinate"),
+        ('<circle r="1" transform="matrix(1 2)"/>', r"transform: 'matrix\(1 2\)'"),
+        ('<circle r="1" transform="rotate3d(1,1,1,9deg)"/>', "rotate3d"),
+        ('<circle r="1" clip-path="inset(1px)"/>', "clip-path 'inset"),
+        ('<use href="other.svg#a"/>', "another file"),
+        ("<style>g:first-child{display:none}</style>", "selector 'g:first-child'"),
+    ],
+)
+def test_an_svg_error_names_its_cause(tmp_path, body, message):
+    with pytest.raises(ZooError, match=message):
+        svg(tmp_path, CIRCLE + body, PAGE)

@@ -1,156 +1,108 @@
 """An SVG file's visible shapes as strokes, in the order that it draws them."""
 
-import functools
-import io
 import re
-from collections.abc import Iterator
-from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-import svgelements as svg
 
 from zoo.errors import ZooError
+from zoo.sketch import clipping, svg_styles
+from zoo.sketch.svg_shapes import Document, Shape
 
-# Elements, counting each again for every <use> of it, and the depth that they may nest to.
-MAX_ELEMENTS, MAX_DEPTH = 10_000, 100
-MAX_SEGMENTS = 100_000
-_CURVE = np.linspace(0, 1, 33)[1:]
-_HIDDEN = re.compile(r"(^|[;\s])(display:\s*none|visibility:\s*hidden|opacity:\s*0*\.?0+\s*(;|$))")
-_PATH = re.compile(r"[\d\s,.+eEaAcChHlLmMqQsStTvVzZ-]*")
-_TEMPLATES = {"symbol", "marker", "mask"}
-_UNREADABLE = {"text", "image", "foreignObject"}
+_MARGIN = 0.011  # A background may stop this share of the page short of each edge.
 
 
 def strokes(content: bytes) -> list[np.ndarray]:
     """Outlines as (n, 2) arrays. A filled shape is its outline, and a background is left out."""
     try:
-        document = svg.SVG.parse(io.BytesIO(_checked(content)), reify=False, on_error="raise")
-    except (ElementTree.ParseError, AttributeError, IndexError, TypeError, ValueError) as error:
-        if isinstance(error, ZooError):
-            raise
-        raise ZooError(f"This is not a sound SVG file ({error or 'a bad path'}).") from error
-    shapes = [e for e in document.elements() if isinstance(e, svg.Shape) and _colours(e)]
-    segments = [shape.segments(transformed=False) for shape in shapes]
-    if sum(map(len, segments)) > MAX_SEGMENTS:
-        raise ZooError(f"An SVG file may have at most {MAX_SEGMENTS:,} lines and curves.")
-    outlines = [
-        list(_outlines(s.transform, path)) for s, path in zip(shapes, segments, strict=True)
-    ]
+        root = ElementTree.fromstring(content.strip())
+        if svg_styles.tag(root) != "svg":
+            raise ZooError("This is not an SVG file: its outer element is not <svg>.")
+        document = Document(root)
+        shapes = [shape for shape in document.shapes() if _colours(shape)]
+    except ZooError:
+        raise
+    # svgelements reports a malformed value by whichever error it runs into, often with no words.
+    except (SyntaxError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        cause = str(error) or "a malformed number, colour or path"
+        raise ZooError(f"This is not a sound SVG file ({cause}).") from error
+    return _ink(shapes, document.page, _axes_patches(root))
+
+
+def _ink(
+    shapes: list[Shape], page: np.ndarray | None, axes: set[ElementTree.Element]
+) -> list[np.ndarray]:
+    """The outlines of the shapes that are no background, and that show against what is."""
     found: list[np.ndarray] = []
-    page, covered = "#ffffff", False
-    for number, (shape, outline) in enumerate(zip(shapes, outlines, strict=True)):
-        colours, filled = _colours(shape), _painted(shape.fill)
-        if (
-            not found
-            and filled
-            and len(colours) == 1
-            and _is_page(outline, document, outlines[number + 1 :])
+    grounds = [(np.array([[-np.inf] * 2, [np.inf] * 2]), "#ffffff")]
+    covered = False
+    for number, shape in enumerate(shapes):
+        colours = _colours(shape)
+        filled = "fill" in colours
+        if not (outline := clipping.clipped(shape.area, filled, shape.clips)):
+            continue
+        box = _box(outline)
+        if filled and (
+            (shape.element in axes and not shape.clips)
+            or (not found and _is_page(outline, page, shapes[number + 1 :]))
         ):
-            page = shape.fill.hexrgb
-        elif covered or colours != {page}:
+            opaque = shape.opacity * svg_styles.paint(shape.style, "fill")[1] == 1
+            grounds.append((box, colours["fill"] if opaque else ""))
+            if len(set(colours.values())) > 1:  # Its border is a frame.
+                found += outline
+            continue
+        behind = next(colour for ground, colour in reversed(grounds) if _holds(ground, box))
+        if covered or set(colours.values()) != {behind}:
             found += outline
             covered |= filled
     return found
 
 
-def _is_page(outline: list[np.ndarray], document: Any, later: list[list[np.ndarray]]) -> bool:
-    """Whether this is a rectangle that fills the page, or that holds everything after it."""
-    rest = [stroke for strokes in later for stroke in strokes]
-    if len(outline) != 1 or not rest:
+def _is_page(outline: list[np.ndarray], page: np.ndarray | None, later: list[Shape]) -> bool:
+    """Whether this is a rectangle that fills the page, with something drawn on it."""
+    if not later:
         return False
-    box, low, high = outline[0], outline[0].min(axis=0), outline[0].max(axis=0)
-    cornered = (np.isclose(box, low) | np.isclose(box, high)).all()
-    sized = document.viewbox is not None or "width" in document.values
-    fills = sized and (high - low >= 0.95 * np.array([document.width, document.height])).all()
-    holds = all(((low <= stroke) & (stroke <= high)).all() for stroke in rest)
-    return bool(cornered and (fills or holds))
+    box = _box(outline)
+    size, steps = box[1] - box[0], np.abs(np.concatenate([np.diff(s, axis=0) for s in outline]))
+    points = np.concatenate(outline)
+    on_box = (np.abs(points[:, None] - box) <= 1e-3 * size).any(axis=(1, 2)).all()
+    square = (steps <= 1e-3 * size).any(axis=1).all()
+    # Three sides will do, since a fill closes the fourth.
+    if not (size.all() and on_box and square and (steps / size).sum() > 2.99):
+        return False
+    if page is None:  # A page of no stated size still starts at the origin.
+        rest = [stroke for shape in later for stroke in shape.area.outlines]
+        return _holds(box, _box([np.zeros((1, 2)), *rest]))
+    return _holds(box, page + _MARGIN * (page[::-1] - page))
 
 
-def _checked(content: bytes) -> bytes:
-    """The file within its limits, less what svgelements would wrongly draw."""
-    root = ElementTree.fromstring(content.strip())
-    if _tag(root) != "svg":
-        raise ZooError("This is not an SVG file: its outer element is not <svg>.")
-    named = {f"#{element.get('id')}": element for element in root.iter()}
-
-    @functools.cache
-    def size(element: ElementTree.Element, depth: int) -> int:
-        if depth > MAX_DEPTH:
-            raise ZooError(f"An SVG file's elements may nest at most {MAX_DEPTH} deep.")
-        links = [named.get(value) for name, value in element.items() if name.endswith("href")]
-        inner = [*element, *(link for link in links if link is not None and _tag(element) == "use")]
-        return 1 + sum(size(child, depth + 1) for child in inner)
-
-    if size(root, 0) > MAX_ELEMENTS:
-        raise ZooError(f"An SVG file may draw at most {MAX_ELEMENTS:,} elements.")
-    _prune(root)
-    # A style sheet applies to what comes before it too.
-    root[:0] = [element for element in root.iter() if _tag(element) == "style"]
-    return ElementTree.tostring(root)
-
-
-def _prune(element: ElementTree.Element) -> None:
-    """Drop what is hidden, set templates aside, and refuse what would be drawn wrongly."""
-    for child in list(element):
-        tag, style = (
-            _tag(child),
-            ";".join(f"{k}:{v}" if k != "style" else v for k, v in child.items()),
-        )
-        unused = tag == "foreignObject" and _tag(element) == "switch"
-        if (
-            unused
-            or _HIDDEN.search(style)
-            or (tag == "text" and not "".join(child.itertext()).strip())
+def _axes_patches(root: ElementTree.Element) -> set[ElementTree.Element]:
+    """Matplotlib's plot backgrounds, which only their names tell from a drawn rectangle."""
+    patches = set()
+    for group in root.iter():
+        names = [child.get("id", "") for child in group]
+        # With the axis off there is no background, and the first patch is one of the user's.
+        if any(name.startswith("matplotlib.axis_") for name in names) and re.fullmatch(
+            r"patch_\d+", names[0]
         ):
-            element.remove(child)
-            continue
-        if tag in _UNREADABLE:
-            raise ZooError(f"<{tag}> has no strokes. Convert it to paths, or remove it.")
-        if (
-            "transform-origin" in style
-            or tag == "svg"
-            or (tag == "symbol" and child.get("viewBox"))
-        ):
-            raise ZooError(
-                "A nested <svg>, a <symbol> with a viewBox and transform-origin are not read. "
-                "Ungroup or flatten the drawing, and save it again."
-            )
-        if tag == "path" and not _PATH.fullmatch(path := child.get("d", "")):
-            raise ZooError(f"A path has something other than numbers and commands: {path!r:.60}")
-        _prune(child)
-        if tag in _TEMPLATES:
-            aside = element[list(element).index(child)] = ElementTree.Element("defs")
-            aside.append(child)
+            patches |= set(group[0])
+    return patches
 
 
-def _tag(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
+def _colours(shape: Shape) -> dict[str, str]:
+    """The colour of a shape's "fill" and "stroke", if it has them."""
+    absent = {
+        "fill": svg_styles.tag(shape.element) == "line",
+        "stroke": re.fullmatch(r"[0.]+\D*", shape.style["stroke-width"]),
+    }
+    paints = {name: svg_styles.paint(shape.style, name) for name in absent if not absent[name]}
+    return {name: colour for name, (colour, opacity) in paints.items() if opacity}
 
 
-def _colours(shape: Any) -> set[str]:
-    """What a shape paints with, which is nothing if it is hidden."""
-    if _HIDDEN.search(";".join(f"{k}:{shape.values.get(k)}" for k in ("opacity", "visibility"))):
-        return set()
-    paints: list[Any] = [shape.fill, shape.stroke if shape.stroke_width else None]
-    return {paint.hexrgb for paint in paints if _painted(paint)}
+def _box(outline: list[np.ndarray]) -> np.ndarray:
+    points = np.concatenate(outline)
+    return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def _painted(colour: Any) -> bool:
-    return colour is not None and colour.value is not None and colour.alpha > 0
-
-
-def _outlines(matrix: Any, segments: list[Any]) -> Iterator[np.ndarray]:
-    """Sampled first and transformed after, since a skewed arc is no longer the same kind of arc."""
-    paths: list[list[Any]] = []
-    for segment in segments:
-        if isinstance(segment, svg.Move):
-            paths.append([tuple(segment.end)])
-        elif not paths:
-            raise ZooError("A path must start with M.")
-        else:
-            straight = isinstance(segment, svg.Linear)
-            paths[-1] += [tuple(segment.end)] if straight else map(tuple, segment.npoint(_CURVE))
-    turn = np.array([[matrix.a, matrix.b], [matrix.c, matrix.d]], float)
-    shift = np.array([matrix.e, matrix.f], float)
-    return (np.array(path, float) @ turn + shift for path in paths if len(path) > 1)
+def _holds(outer: np.ndarray, inner: np.ndarray) -> bool:
+    return bool((outer[0] <= inner[0]).all() and (inner[1] <= outer[1]).all())
