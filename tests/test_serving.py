@@ -1,6 +1,8 @@
 """The bundle for TF Serving, and `zoo.connect` against a server."""
 
+import configparser
 import contextlib
+import inspect
 import json
 import re
 import shlex
@@ -8,8 +10,10 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +29,8 @@ import zoo
 from export import bundle
 from zoo import vetting
 
+ROOT = Path(__file__).parents[1]
+COMPOSE = (ROOT / "export/compose.yaml").read_text()
 NAMES = [*CASES, *(model.name for model in zoo.available() if not model.default)]
 
 
@@ -103,7 +109,7 @@ def test_a_server_recalls_as_python_does(url, shipped, name):
 
 
 def test_the_manuals_curl_commands_in_row_and_column_form(url):
-    page = (Path(__file__).parents[1] / "docs/serving.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/serving.md").read_text(encoding="utf-8")
     commands = [shlex.split(command) for command in re.findall(r"^curl .*?'$", page, re.M | re.S)]
     assert len(commands) == len(CASES)
     for _, address, _, data in commands:
@@ -116,7 +122,7 @@ def test_the_manuals_curl_commands_in_row_and_column_form(url):
 
 
 def test_the_manuals_python(url, capsys):
-    page = (Path(__file__).parents[1] / "docs/serving.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/serving.md").read_text(encoding="utf-8")
     exec(re.search(r"```py\n(.*?)```", page, re.S)[1].replace("http://localhost:8501", url), {})
     assert "chess-0.9, β 0.3" in capsys.readouterr().out
 
@@ -143,12 +149,51 @@ def test_a_new_export_is_the_next_version(url, folder, shipped):
 def test_a_server_that_is_silent_or_gone():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(zoo.ZooError, match="no reply within timeout=0.1"):
+        with pytest.raises(zoo.ZooError, match="no reply within timeout=0.1.*--rest_api_timeout"):
             zoo.connect(url, "chess", timeout=0.1)
     with pytest.raises(zoo.ZooError, match="Cannot reach"):
         zoo.connect(url, "chess")
     with pytest.raises(zoo.ZooError, match="address is like"):
         zoo.connect("localhost:8501", "chess")
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "message"),
+    [
+        (504, "Timed out waiting for notification", "own time limit.*--rest_api_timeout_in_ms"),
+        (429, "Run() timeout exceeded while waiting in batching queue", "own time limit"),
+        (429, "OOM when allocating tensor", "answered 429.*OOM"),
+    ],
+)
+def test_a_server_that_runs_out_of_time(status, said, message):
+    """The statuses are those of TF Serving's http_server.cc and batching_session.cc."""
+
+    class Late(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(json.dumps({"error": said}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Late) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        with pytest.raises(zoo.ZooError, match=message):
+            zoo.connect(f"http://127.0.0.1:{server.server_port}", "chess")
+
+
+def test_the_server_and_the_client_wait_as_long():
+    waits = inspect.signature(zoo.connect).parameters["timeout"].default
+    for text in (COMPOSE, (ROOT / "docs/serving.md").read_text(encoding="utf-8")):
+        assert set(re.findall(r"--rest_api_timeout_in_ms=(\d+)", text)) == {str(1000 * waits)}
+
+
+def test_the_image_is_the_oldest_tensorflow_that_we_support():
+    """CI runs this file again with that TensorFlow, and so with the server's own loader."""
+    [release] = re.findall(r"image: tensorflow/serving:(\d+\.\d+)\.\d+\n", COMPOSE)
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    assert f"tensorflow>={release}" in setup["options"]["install_requires"].split()
+    extra = setup["options.extras_require"]["serving"]
+    assert extra.split() == [f"tensorflow-serving-api=={release}.*"]
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -17,6 +17,9 @@ from zoo.errors import ZooError
 from zoo.model import Model
 from zoo.runtime import Arrays
 
+# In seconds. export/compose.yaml gives the server the same limit, where its own is 30.
+TIMEOUT = 60
+_SERVER_LIMIT = "the server's --rest_api_timeout_in_ms"
 _DTYPES = {
     "DT_BOOL": "bool",
     "DT_INT32": "int32",
@@ -28,7 +31,7 @@ _DTYPES = {
 
 
 def connect(
-    url: str, name: str, /, *, version: int | None = None, timeout: float = 60, **defaults: Any
+    url: str, name: str, /, *, version: int | None = None, timeout: float = TIMEOUT, **defaults: Any
 ) -> Model:
     """A model that TF Serving serves. It recalls as a loaded one does, and imports no TensorFlow.
 
@@ -36,7 +39,7 @@ def connect(
         url: The server's REST address, such as "http://localhost:8501".
         name: The name that it serves the model under.
         version: By default the newest. A connection keeps to one, so results name their weights.
-        timeout: The seconds to wait for each reply.
+        timeout: The seconds to wait for each reply. The server has a limit of its own.
         **defaults: As for `zoo.load`.
     """
     server = Server(url, name, version, checks.positive("timeout", timeout))
@@ -98,6 +101,12 @@ class Server:
                 return json.load(reply)
         except urllib.error.HTTPError as error:
             said = " ".join(error.read(400).decode(errors="replace").split())
+            # TF Serving answers 504 if time ran out in the model, and 429 if in the batching queue.
+            if error.code == 504 or (error.code == 429 and "timeout exceeded" in said):
+                raise ZooError(
+                    f"{self.url} gave up at its own time limit ({error.code}: {said}). "
+                    f"Send fewer stimuli at once, or raise {_SERVER_LIMIT}."
+                ) from error
             hint = " Check the name, or connect again if it has a new version." * (
                 error.code == 404
             )
@@ -105,7 +114,10 @@ class Server:
         except (OSError, http.client.InvalidURL) as error:
             reason = getattr(error, "reason", error)
             if isinstance(reason, TimeoutError):
-                reason = f"no reply within timeout={self.timeout:g} seconds"
+                raise ZooError(
+                    f"{self.url} gave no reply within timeout={self.timeout:g} seconds. "
+                    f"If it is only slow, raise both that and {_SERVER_LIMIT}."
+                ) from error
             raise ZooError(f"Cannot reach {self.url}: {reason}.") from error
         except (ValueError, http.client.HTTPException) as error:
             raise ZooError(
