@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 from cases import CASES
 
+import zoo
 from zoo import ZooError, fitting, learning
+
+ON_TENSORFLOW = keras.backend.backend() == "tensorflow"
 
 
 class Killed(Exception):
@@ -45,6 +48,24 @@ def fit(request):
     return run
 
 
+@pytest.fixture
+def gpu(monkeypatch):
+    """Keras and `fitting` decide as they do beside one GPU. The kernels are still the CPU's."""
+    if not ON_TENSORFLOW:
+        pytest.skip("JAX compiles on any device.")
+    import tensorflow as tf
+
+    real = tf.config.list_physical_devices
+    device = tf.config.PhysicalDevice("/physical_device:GPU:0", "GPU")
+    monkeypatch.setattr(
+        tf.config,
+        "list_physical_devices",
+        lambda kind=None: real(kind) if kind else [*real(), device],
+    )
+    monkeypatch.setattr(fitting, "_gpu_capability", lambda: 9)
+    assert keras.Sequential().jit_compile
+
+
 def assert_same(first, second):
     assert first.keys() == second.keys()
     for name in first:
@@ -70,6 +91,35 @@ def test_every_precision_learns_alike(fit, domain):
 def test_a_gpu_turns_mixed_precision_on(monkeypatch, capability, policy):
     monkeypatch.setattr(fitting, "_gpu_capability", lambda: capability)
     assert fitting.best_precision() == policy
+
+
+def test_on_a_gpu_one_graph_fits_sketches_of_every_width(fit, gpu, monkeypatch):
+    traced, models, step = [], [], fitting.BetaVAE.train_step
+
+    def tracing(vae, data):
+        traced.append(data[0]["points"].shape[1])
+        return step(vae, data)
+
+    monkeypatch.setattr(fitting.BetaVAE, "train_step", tracing)
+    _, record = fit("sketch", callbacks=[AtEpoch(0, models.append)])
+    assert (record["precision"], record["epochs_finished"]) == ("mixed_bfloat16", 3)
+    assert not models[0].jit_compile
+    # Keras may trace for the first width that it meets, before it leaves the width free.
+    assert set(traced) in ({None}, {traced[0], None})
+
+
+@pytest.mark.parametrize("domain", CASES)
+def test_on_a_gpu_a_users_own_compile_uses_no_xla(gpu, domain):
+    vae = zoo.load(domain).keras_model()
+    for model in (vae, type(vae).from_config(vae.get_config())):
+        model.compile(optimizer="adam")
+        assert not model.jit_compile
+
+
+def test_only_jax_compiles(fit):
+    models = []
+    fit(epochs=1, callbacks=[AtEpoch(0, models.append)])
+    assert models[0].jit_compile is not ON_TENSORFLOW
 
 
 @pytest.mark.parametrize("domain", CASES)

@@ -37,6 +37,9 @@ def build(
         network = domains.part(domain, "network").create(architecture, preprocessing)
         vae = BetaVAE(network, Origin(domain, architecture, preprocessing, beta_range), tilt, seed)
         vae(network.example())
+    # On a GPU Keras would turn XLA on, which compiles for many seconds at each new batch width.
+    # This holds for a user's own `compile` too. JAX is too slow without it.
+    vae.supports_jit = keras.backend.backend() != "tensorflow"
     return vae
 
 

@@ -41,7 +41,7 @@ class Drawings:
 
     def batch(self, rows: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]:
         starts, length, label = (self.arrays[k][rows] for k in ("starts", "lengths", "labels"))
-        # Few distinct widths, because a compiler starts again for each.
+        # Few distinct widths, because JAX compiles again for each.
         step = 4 if length.max() <= 64 else 12
         steps = np.arange(min(-(-length.max() // step) * step, MAX_POINTS))
         places = starts[:, None] + np.minimum(steps, length[:, None] - 1)
