@@ -13,8 +13,7 @@ import chess
 import chess.pgn
 import pytest
 from cases import CASES, doodles
-from commands import command  # noqa: F401
-from hub_standin import TOKEN, Hub
+from hub_standin import TOKEN, XET_SETTINGS, Hub
 from hypothesis import settings
 
 import zoo
@@ -27,7 +26,8 @@ HUB, HUB_HOME = Hub(), tempfile.TemporaryDirectory()
 for variable in [name for name in os.environ if name.startswith(("HF_", "HUGGING", "ZOO_HUB"))]:
     del os.environ[variable]
 os.environ |= {"HF_ENDPOINT": HUB.url, "HF_HOME": HUB_HOME.name, "HF_TOKEN": TOKEN}
-os.environ |= {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_XET_DATA_DEFAULT_CAS_ENDPOINT": HUB.url}
+os.environ |= XET_SETTINGS
 
 
 @pytest.fixture

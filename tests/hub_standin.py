@@ -1,9 +1,13 @@
-"""The Hub's HTTP API on loopback, as far as huggingface_hub's source shows it. It has no Xet."""
+"""The Hub's HTTP API on loopback, as far as huggingface_hub's source shows it.
+
+Large files go by Xet, through the real hf_xet, or by LFS for a client that has Xet off.
+"""
 
 import base64
 import hashlib
 import json
 import re
+import struct
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +15,14 @@ from urllib.parse import unquote, urlsplit
 
 TOKEN = "hf_standin"
 LFS_FROM = 500_000
+# Xet in its plainest form: version 1 of each call, and no compression.
+XET_SETTINGS = {
+    "HF_XET_XORB_COMPRESSION_POLICY": "none",
+    "HF_XET_CLIENT_LEGACY_DIRECT_XORB_UPLOAD": "true",
+    "HF_XET_CLIENT_SHARD_API_VERSION": "1",
+    "HF_XET_CLIENT_RECONSTRUCTION_API_VERSION": "1",
+    "HF_XET_TELEMETRY_ENABLED": "false",
+}
 REPO = r"([\w.-]+/[\w.-]+)"
 
 
@@ -34,12 +46,30 @@ class Refusal(Exception):
     pass
 
 
+def xet_hex(digest):
+    return "{:016x}{:016x}{:016x}{:016x}".format(*struct.unpack("<4Q", digest))
+
+
+def pack(chunks):
+    """A xorb: each chunk after a version, its size, no compression, and its size again."""
+    return b"".join(struct.pack("<2I", len(c) << 8, len(c) << 8) + c for c in chunks)
+
+
+def unpack(xorb):
+    while xorb and not xorb.startswith(b"XETBLOB"):
+        end = 8 + int.from_bytes(xorb[1:4], "little")
+        yield bytes(xorb[8:end])
+        xorb = xorb[end:]
+
+
 class Hub(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repositories, self.large, self.requests = {}, {}, []
+        self.xorbs, self.xet_hashes = {}, {}
         self.damage = None  # Applied to each large file that is downloaded.
+        self.before = lambda request: None  # May change a repository, or raise a Refusal.
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
@@ -47,7 +77,7 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self):
         path = unquote(urlsplit(self.path).path)
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.requests.append(f"{self.command} {path}")
+        self.server.requests.append(request := f"{self.command} {path}")
         self.token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         routes = {
             "POST /api/repos/create": self.create,
@@ -56,6 +86,11 @@ class Handler(BaseHTTPRequestHandler):
             f"POST /api/models/{REPO}/preupload/(.+)": self.preupload,
             f"POST /{REPO}.git/info/lfs/objects/batch": self.batch,
             "PUT /lfs/(.+)": self.upload,
+            f"GET /api/models/{REPO}/xet-(?:read|write)-token/(.+)": self.xet_token,
+            "POST /v1/xorbs/default/(.+)": self.xorb,
+            "POST (?:/v1)?/shards": self.shard,
+            "GET /v1/reconstructions/(.+)": self.reconstruction,
+            "GET /xet/(.+)": lambda oid: pack(self.chunks(oid)),
             f"POST /api/models/{REPO}/commit/(.+)": self.commit,
             f"GET /api/models/{REPO}/tree/(.+)": self.tree,
             f"GET /api/models/{REPO}(?:/revision/(.+))?": self.info,
@@ -63,22 +98,20 @@ class Handler(BaseHTTPRequestHandler):
         }
         status, self.extra = 200, {}
         try:
+            self.server.before(request)
             if self.token not in ("", TOKEN):
                 raise Refusal(
                     401, {"X-Error-Message": "Invalid credentials in Authorization header"}
                 )
             if self.command == "POST" and not self.token:
                 raise Refusal(401, {})
-            found = [
-                (re.fullmatch(route, self.server.requests[-1]), act)
-                for route, act in routes.items()
-            ]
+            found = [(re.fullmatch(route, request), act) for route, act in routes.items()]
             match, act = next((pair for pair in found if pair[0]), (None, None))
             if not match:
                 raise Refusal(404, {})
             reply = act(*match.groups())
         except Refusal as refusal:
-            (status, headers), reply = refusal.args, {"error": "refused"}
+            (status, headers), reply = refusal.args, {}
             reply |= self.extra
             self.extra = headers
         content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
@@ -115,7 +148,7 @@ class Handler(BaseHTTPRequestHandler):
         return reply
 
     def branch(self, name, branch):
-        repository, sha, _ = self.at(name)
+        repository, sha, _ = self.at(name, json.loads(self.body).get("startingPoint"))
         repository.branches.setdefault(branch, sha)
         return {}
 
@@ -160,6 +193,56 @@ class Handler(BaseHTTPRequestHandler):
         self.server.large[oid] = self.body
         return {}
 
+    def xet_token(self, name, revision):
+        self.at(name, revision)
+        cas, expiry = self.server.url, 2**32
+        self.extra = {
+            "X-Xet-Cas-Url": cas,
+            "X-Xet-Access-Token": TOKEN,
+            "X-Xet-Token-Expiration": expiry,
+        }
+        return {"casUrl": cas, "accessToken": TOKEN, "exp": expiry}
+
+    def xorb(self, name):
+        self.server.xorbs[name] = list(unpack(self.body))
+        return {"was_inserted": True}
+
+    def shard(self):
+        """For each file: a header, its runs of chunks, a check of each run, and its SHA-256."""
+        records = (struct.unpack_from("<32s4I", self.body, at) for at in range(48, 2**32, 48))
+        for digest, flags, count, *_ in records:
+            if digest == b"\xff" * 32:
+                return {"result": 1}
+            runs = [next(records) for _ in range(count)]
+            for _ in range(count * (flags >> 31) + (flags >> 30 & 1)):
+                next(records)
+            content = b"".join(
+                chunk
+                for xorb, _, _, start, end in runs
+                for chunk in self.server.xorbs[xet_hex(xorb)][start:end]
+            )
+            oid = hashlib.sha256(content).hexdigest()
+            self.server.large[oid], self.server.xet_hashes[oid] = content, xet_hex(digest)
+
+    def chunks(self, oid):
+        content = (self.server.damage or bytes)(self.server.large[oid])
+        return [content[at : at + 2**16] for at in range(0, len(content), 2**16)]
+
+    def reconstruction(self, name):
+        [oid] = [oid for oid, known in self.server.xet_hashes.items() if known == name]
+        chunks = self.chunks(oid)
+        if not self.headers.get("Range", "bytes=0-").startswith("bytes=0-"):
+            raise Refusal(416, {})
+        whole = {"start": 0, "end": len(chunks)}
+        source = {"range": whole, "url": f"{self.server.url}/xet/{oid}"}
+        return {
+            "offset_into_first_range": 0,
+            "terms": [{"hash": name, "unpacked_length": sum(map(len, chunks)), "range": whole}],
+            "fetch_info": {
+                name: [source | {"url_range": {"start": 0, "end": len(pack(chunks)) - 1}}]
+            },
+        }
+
     def commit(self, name, branch):
         repository, sha, files = self.at(name, branch)
         files = dict(files)
@@ -182,5 +265,8 @@ class Handler(BaseHTTPRequestHandler):
             raise Refusal(404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": sha})
         content = files[path]
         self.extra = {"X-Repo-Commit": sha, "ETag": f'"{hashlib.sha1(content).hexdigest()}"'}
+        if xet_hash := self.server.xet_hashes.get(hashlib.sha256(content).hexdigest()):
+            route = f"{self.server.url}/api/models/{name}/xet-read-token/{sha}"
+            self.extra |= {"X-Xet-Hash": xet_hash, "X-Xet-Refresh-Route": route}
         broken = self.server.damage and self.command == "GET" and len(content) > LFS_FROM
         return self.server.damage(content) if broken else content
