@@ -17,6 +17,7 @@ from hub_standin import TOKEN, XET_SETTINGS, Hub
 from hypothesis import settings
 
 import zoo
+from zoo import cli
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -89,7 +90,22 @@ def python(tmp_path):
     """Run a new interpreter in an empty folder."""
 
     def run(*arguments):
-        command = [sys.executable, *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        line = [sys.executable, *map(str, arguments)]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    """Run the command in an empty folder: its output, or its error. `stderr` has the rest."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["zoo", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        output, run.stderr = capsys.readouterr()
+        return stop.value.code or (json.loads(output) if "--json" in arguments else output)
 
     return run

@@ -1,7 +1,6 @@
 """Finding models: the shipped ones by name, and any other by its folder or on the Hub."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +11,6 @@ from zoo.config import FILE, Config
 from zoo.errors import ZooError
 from zoo.folder import PRETRAINED as PRETRAINED
 from zoo.model import Model
-
-_ON_THE_HUB = re.compile(
-    r"(?:(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([\w.-]+/[\w.-]+)(?:/tree/([^/?#]+))?.*)"
-    r"|(\w[\w.-]*/[\w.-]+(?:@\S+)?)"
-)
 
 
 @dataclass(frozen=True)
@@ -121,9 +115,8 @@ def _on_disk(name: files.PathLike, settings: dict[str, Any]) -> tuple[Path, Conf
     path = PRETRAINED / name if name in names else Path(name).expanduser()
     if not (path := folder.current(path)).is_dir():
         known = ", ".join(dict.fromkeys([*domains.DOMAINS, *names]))
-        hint = ""
-        if isinstance(name, str) and (match := _ON_THE_HUB.fullmatch(name.strip())):
-            hint = f" For a model on the Hub, write hf://{'@'.join(filter(None, match.groups()))}"
+        meant = isinstance(name, str) and hub.meant(name)
+        hint = f" For a model on the Hub, write {hub.SCHEME}{meant}" * bool(meant)
         raise ZooError(f"{str(name)!r} is neither a shipped model ({known}) nor a folder.{hint}")
     return path, Config.read(path)
 

@@ -23,14 +23,6 @@ _PAGE = re.compile(
     r"(?:(?!datasets/|spaces/)([\w.-]+/[\w.-]+)(?:/(?:tree|blob|resolve|commit)/([^/?#\s]+))?)?",
     re.IGNORECASE,
 )
-_SAVED_MODEL = tuple(
-    f"{folder.PROGRAM}/{name}"
-    for name in (
-        "saved_model.pb",
-        "variables/variables.index",
-        "variables/variables.data-00000-of-00001",
-    )
-)
 # What a repository may hold before it holds a model.
 _FRESH = re.compile(r"\.gitattributes|(?i:(readme|licen[cs]e|copying)(\.(md|txt|rst))?)")
 
@@ -51,7 +43,7 @@ def fetch(address: str) -> Path:
         }
         path = Path(snapshot_download(**place, allow_patterns=FILE))
         config = Config.read(path)
-        place |= {"revision": path.name, "allow_patterns": [folder.CARD, *_SAVED_MODEL]}
+        place |= {"revision": path.name, "allow_patterns": [folder.CARD, *folder.PROGRAM_FILES]}
         snapshot_download(**place)
         try:
             folder.verify(path, config)
@@ -80,7 +72,8 @@ def push(
         if folder.CARD in theirs and card.edited(theirs[folder.CARD]):
             folder.keep_card(draft, theirs[folder.CARD], config, SCHEME + repository)
         changes: list[CommitOperationAdd | CommitOperationDelete] = [
-            CommitOperationAdd(name, draft / name) for name in (FILE, folder.CARD, *_SAVED_MODEL)
+            CommitOperationAdd(name, draft / name)
+            for name in (FILE, folder.CARD, *folder.PROGRAM_FILES)
         ]
         if (spare := folder.SPARE_CARD) in theirs and card.edited(theirs[spare]):
             logger.warning("Keeping the edited %s, which does not describe this model.", spare)
@@ -101,7 +94,12 @@ def push(
     return f"{SCHEME}{repository}@{commit.oid}"
 
 
-def from_page(address: str) -> str | None:
+def meant(name: str) -> str | None:
+    """The owner/repo[@revision] that a name may have been meant as."""
+    return _from_page(name) or (name if _REPOSITORY.fullmatch(name) and name[0] != "." else None)
+
+
+def _from_page(address: str) -> str | None:
     """The owner/repo[@revision] that a pasted huggingface.co address means, if it is one."""
     if not (page := _PAGE.match(address.strip())):
         return None
@@ -148,8 +146,8 @@ def _inspect(api: "HfApi", repository: str, head: "ModelInfo") -> dict[str, Path
 
 
 def _parse(address: str, scheme: str) -> tuple[str, str | None]:
-    if isinstance(address, str) and (meant := from_page(address)):
-        raise ZooError(f"{address!r} is a web page's address. Write {scheme}{meant}")
+    if isinstance(address, str) and (short := _from_page(address)):
+        raise ZooError(f"{address!r} is a web page's address. Write {scheme}{short}")
     if not isinstance(address, str) or not (match := _REPOSITORY.fullmatch(address)):
         form = f"{scheme}owner/repo"
         raise ZooError(f"A Hub address is {form} or {form}@revision, not {address!r}.")

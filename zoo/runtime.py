@@ -56,6 +56,7 @@ class Program:
     def __init__(self, path: Path) -> None:
         self._refuse_a_fork()
         v1 = import_tensorflow().compat.v1
+        _first_run()
         settings = v1.ConfigProto(device_count={"GPU": 0})
         # Rewriting the graph delays each signature's first call, and speeds up none of the rest.
         settings.graph_options.rewrite_options.disable_meta_optimizer = True
@@ -135,6 +136,15 @@ def weights(path: Path) -> Arrays:
         return {key[1].replace(".S", "/"): reader.get_tensor(key[0]) for key in keys}
     except (tf.errors.OpError, ValueError, RuntimeError) as error:
         raise ZooError(f"TensorFlow cannot load {path}: {str(error).strip():.300}") from error
+
+
+@functools.cache
+def _first_run() -> None:
+    """TensorFlow 2.20 logs a line when a process first runs a graph, whatever the log level."""
+    v1 = import_tensorflow().compat.v1
+    settings = v1.ConfigProto(device_count={"GPU": 0})
+    with _quiet_stderr(), v1.Graph().as_default(), v1.Session(config=settings) as session:
+        session.run(v1.no_op())
 
 
 @contextlib.contextmanager
