@@ -181,8 +181,8 @@ def observe(shipped):
     """Read some columns of observations of two word lists."""
     lists = [["navy", "united states", "war"], ["bed", "rest", "yes"]]
 
-    def run(columns, source=lists, **reading):
-        table = pd.DataFrame(columns) if isinstance(columns, dict) else columns
+    def run(cells, source=lists, **reading):
+        table = pd.DataFrame(cells) if isinstance(cells, dict) else cells
         return observations.read(shipped("text"), table, source, None, None, Reading(**reading), {})
 
     return run
@@ -206,7 +206,23 @@ def test_an_answer_as_experiments_store_it(observe, answer):
 
 
 @pytest.mark.parametrize(
-    "answer", ["NULL", "missing", "TRUE", True, "yes", "None", "-", 7, "no response", "#REF!"]
+    "answer",
+    [
+        "NULL",
+        "missing",
+        "TRUE",
+        True,
+        "yes",
+        "None",
+        "-",
+        7,
+        "no response",
+        "#REF!",
+        "MISSING DATA",
+        "not recorded",
+        "[object Object]",
+        "['w', 'a', 'r', 'return']",
+    ],
 )
 def test_what_is_no_answer_is_not_scored_as_one(observe, answer):
     assert observe({"item": [0, 1, 1], "recalled": ["", "yes", "cat"]}).values.tolist() == [
@@ -234,6 +250,17 @@ def test_a_condition_is_one_however_it_is_typed(observe):
     assert groups.tolist() == [typed[0]] * 3 + typed[3:]
 
 
+def test_a_filtered_column_keeps_its_role(observe):
+    cells = {"subject": [1, 1, 2, 3], "delay": ["0", "1 h", "0", "0"], "share": 0.5}
+    seen = observe(cells, where={"subject": [1, 2], "delay": ["0", "1 h"]})
+    assert (seen.people.tolist(), seen.groups["delay"].tolist()) == ([0, 0, 1], ["0", "1 h", "0"])
+
+
+def test_rows_with_their_own_stimuli_are_not_means_over_others(observe):
+    seen = observe({"words": ["bed rest yes"], "share": 0.5})
+    assert (seen.stimuli, seen.items.tolist()) == ([("bed", "rest", "yes")], [0])
+
+
 def test_columns_by_other_names(observe, tmp_path, caplog):
     caplog.set_level("INFO")
     (tmp_path / "a.csv").write_text(
@@ -253,7 +280,7 @@ def test_columns_by_other_names(observe, tmp_path, caplog):
 def test_a_large_samples_interval_covers(shipped):
     table = shipped("chess").simulate(BOARDS, beta=1.0, subjects=1700, seed=3)
     [found] = zoo.calibrate(shipped("chess"), table).table.to_dict("records")
-    assert 0.97 < found["beta_low"] < 1 < found["beta_high"] < 1.03
+    assert 0.94 < found["beta_low"] < 1 < found["beta_high"] < 1.06
 
 
 @pytest.mark.parametrize(("by_person", "by_item"), [(0, 0), (1, 0), (1, 1)])

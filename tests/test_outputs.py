@@ -104,3 +104,8 @@ def test_a_save_clears_dead_drafts_and_no_others(shipped, tmp_path):
         draft.write_text("whole")
         shipped("chess").save(tmp_path / "model")
     assert {path.name for path in tmp_path.iterdir()} == {"model", "slow.csv", ".model.20270104"}
+
+
+def test_a_command_replaces_a_model_that_it_did_not_read(command, inputs):
+    command("calibrate", "chess", "people.csv", "--save", "model", "--overwrite")
+    assert zoo.load("./model").config.calibration["delays"] == ["0", "1 h"]

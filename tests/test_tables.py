@@ -59,6 +59,7 @@ def file(tmp_path):
         ("a.csv", "Session 3\n\nword\nnavy\nunited states\nrifle"),
         ("a.csv", "Words\n\nword,letters\nnavy,4\nunited states,12\nrifle,5"),
         ("a.csv", "sep=;\nposition;word\n1;navy\n2;united states\n3;rifle"),
+        ("a.csv", "sep=,\nword\nnavy\nunited states\nrifle"),
         ("a.csv", "words\nnavy\nunited states\nrifle"),
         ("a.csv", "words\nnavy, united states, rifle"),
         ("a.csv", "item,word\n1,navy\n2,united states\n3,rifle"),
@@ -140,6 +141,30 @@ def test_lists_with_lures(file, name, content):
             "War,Night\nnavy,bed\nunited states,rest\nrifle,nap",
             {"layout": "named-columns"},
         ),
+        (
+            "a.txt",
+            "1. navy\n2. united states\n3. rifle\n1. bed\n2. rest\n3. nap",
+            {"layout": "blocks"},
+        ),
+        ("a.csv", "word\nnavy\nunited states\nrifle\n\nbed\nrest\nnap", {"layout": "blocks"}),
+        ("a.txt", "navy united_states  rifle\nbed rest nap", {}),
+        ("a.txt", "1.\tnavy united_states rifle\n2.\tbed rest nap", {}),
+        (
+            "a.txt",
+            "List One (war)\n1 navy\n2 united states\n3 rifle\nList Two\n1 bed\n2 rest\n3 nap",
+            {},
+        ),
+        (
+            "a.csv",
+            '"","list1","list2"\n"1","navy","bed"\n"2","united states","rest"\n"3","rifle","nap"',
+            {},
+        ),
+        (
+            "a.csv",
+            "Position,War,Night\n1,navy,bed\n2,united states,rest\n3,rifle,nap",
+            {"layout": "named-columns"},
+        ),
+        ("a.csv", "list,words\n1,navy united_states rifle\n1,bed rest nap", {}),
         ("a.txt", "navy\nunited states\nrifle\n\nbed\nrest\nnap", {"layout": "blocks"}),
         (
             "a.csv",
@@ -182,7 +207,7 @@ def test_lures_at_the_heads_of_columns(file):
     "studied",
     [
         ["letter", "mail", "item", "stamp", "envelope"],
-        ["letter", "word", "list", "lure", "page"],
+        ["letter", "note", "word", "list", "lure", "page"],
         ["ice cream", "hot dog", "bed"],
         ["sodium", "NA", "null", "None", "TRUE", "nan", "NA"],
     ],
@@ -209,7 +234,22 @@ PSIFR = "subject,list,position,trial_type,item\n" + "".join(
         ("a.csv", "letter,mail,item\nbed,rest,nap", "'item' a heading, or a word"),
         ("a.csv", "bed,rest,nap\nletter,word,page\nhot,cold,snow", "not clear which cells"),
         ("a.csv", "item\nletter\nmail", "'item' a heading, or a word"),
-        ("a.txt", "Words\nbed\nrest", "'Words' a heading, or a word"),
+        ("a.txt", "Words\nbed\nrest", "'words' a heading, or a word"),
+        ("a.csv", "Sleep\nword\nbed\nrest", "'word' a heading, or a word"),
+        ("a.csv", "lure\nsleep\ncold", "'lure' a heading, or a word"),
+        ("a.csv", "list,lure,word,strength", "no words"),
+        ("a.csv", "1,bed\n1,rest\n2,note\n2,piano", "repeats the number 1"),
+        ("a.csv", "x\nbed\nrest", "'x' a heading"),
+        ("a.csv", ",x\n0,bed\n1,rest", "not clear which cells"),
+        ("a.txt", '"x"\n"1" "bed"\n"2" "rest"', "line 2"),
+        ("a.txt", "sleep = bed rest awake\nmusic = note piano sound", "more than words"),
+        ("a.txt", "sleep - bed rest awake\nmusic - note piano sound", "more than words"),
+        ("a.txt", "sleep: bed rest nap\ndream wake snooze\ncold: hot snow ice", "line 2.*new list"),
+        ("a.txt", "bed, rest, nap,\ndream, wake, snooze", "line 2.*new list"),
+        ("a.txt", "# Sleep list\nbed\nrest\nMusic list\nnote\npiano", "line 4.*title"),
+        ("a.csv", "word,condition\nbed,studied\nrest,studied\nsleep,related", "condition=VALUE"),
+        ("a.csv", "word,set\nbed,a\nnote,b\nrest,a\npiano,b\nnap,a", "column 'set' divide"),
+        ("a.csv", 'list,word\n1,bed\n1,"nap, rest"', "line 3"),
         ("a.csv", "lure,words\nsleep,bed,rest,nap", "line 2 has more cells"),
         ("a.csv", "lure,words,,\nsleep,bed,rest,nap", "line 2 has more cells"),
         ("a.csv", "item,word\ncat,bed", "item or word.*--column words=item"),
@@ -228,11 +268,11 @@ PSIFR = "subject,list,position,trial_type,item\n" + "".join(
         ("a.csv", "theme,word\na,bed\na,rest\nb,hot\nb,snow", "column 'theme' divide"),
         ("a.csv", "theme,word\na,bed\nb,hot\na,rest\nb,snow", "column 'theme' divide"),
         ("a.csv", "position,word\n1,bed\n2,rest\n3,nap\n1,hot\n2,snow", "column 'position' divide"),
-        ("a.csv", "list,word,type\n1,bed,old\n1,sleep,lure", "--where type=old"),
-        ("a.csv", "list,word,x\n1,bed,a\n1,rest,a\n1,sleep,critical", "--where x=a"),
-        ("a.csv", "list,word,shown\n1,bed,1\n1,rest,1\n1,sleep,0", "--where shown=1"),
-        ("a.csv", "word,lure\nbed,0\nrest,0\nsleep,1", "--where lure=0"),
-        ("a.csv", PSIFR, "column 'subject' divide|trial_type=study"),
+        ("a.csv", "list,word,type\n1,bed,old\n1,sleep,lure", "--where type=VALUE"),
+        ("a.csv", "list,word,x\n1,bed,a\n1,rest,a\n1,sleep,critical", "--where x=VALUE"),
+        ("a.csv", "list,word,shown\n1,bed,1\n1,rest,1\n1,sleep,0", "--where shown=VALUE"),
+        ("a.csv", "word,lure\nbed,0\nrest,0\nsleep,1", "--where lure=VALUE"),
+        ("a.csv", PSIFR, "column 'subject' divide|trial_type=VALUE"),
         ("a.csv", "list,lure,word\n1,sleep,bed\n1,cold,hot", "two lures"),
         ("a.txt", "bed 0.63\nrest 0.47", "more than words|each line a list"),
         ("a.txt", "sleep - bed, rest, awake", "more than words"),
@@ -258,6 +298,33 @@ def test_the_studied_rows_of_an_export(file, shipped):
     ]
     path = file("b.csv", "word,type\nbed,noun\nnap,verb\nrest,noun")
     assert read_lists(path, columns={"type": None}) == [WordList(("bed", "nap", "rest"))]
+
+
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        ("list,word\n1,bed\n1,nap\n2,hot\n3,cat", {"list": [1, 2]}),
+        ("list,word\n1,bed\n,nap\n3,cat\n,dog\n2,hot", {"list": [1, 2]}),
+        (
+            "list,word,type\n1,sleep,lure\n,bed,old\n,nap,old\n2,cold,lure\n,hot,old",
+            {"type": "Old"},
+        ),
+        ("list,word,type\n1,sleep,lure\n,bed,\n,nap,\n2,cold,lure\n,hot,", {"type": ""}),
+        ("list,day,word\n1,a,bed\n,,nap\n2,a,hot\n3,b,cat\n,,dog", {"day": "a"}),
+    ],
+)
+def test_a_filter_keeps_each_list_apart(file, text, where):
+    expected = [WordList(("bed", "nap")), WordList(("hot",))]
+    assert read_lists(file("a.csv", text), where=where) == expected
+
+
+def test_a_dataframe_with_a_list_to_a_column(shipped):
+    frame = pd.DataFrame({"List 1": ["bed", "nap"], "List 2": ["hot", None]})
+    assert shipped("text").simulate(frame)["stimulus"].tolist() == ["bed nap", "hot"]
+    table = shipped("text").simulate(
+        frame.set_axis(["sleep", "cold"], axis=1), layout="lure-columns"
+    )
+    assert table["lure"].tolist() == ["sleep", "cold"]
 
 
 def test_a_reader_says_how_it_read_and_what_it_left_out(file, caplog, monkeypatch, tmp_path):
@@ -320,7 +387,7 @@ def test_two_columns_of_positions(file):
 
 def test_a_table_of_drawings_is_read_in_parts(file, monkeypatch):
     rows = [[number, json.dumps([[[0, number], [0, 5]]])] for number in range(1, 6)]
-    monkeypatch.setattr(zoo.tables.parts, "__defaults__", (2,))
+    monkeypatch.setattr(zoo.tables, "PART", 2)
     found = zoo.sketch.read_drawings(
         file("a.xlsx", [["id", "ink"], *rows]), columns={"drawing": "ink"}
     )

@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from zoo import checks, files, outputs
+from zoo import checks, files
 from zoo.domains import DOMAINS
 from zoo.errors import ZooError
 
@@ -117,7 +117,6 @@ def check_name(name: Any) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    outputs.note_inputs(path)
     with files.reading(str(path)):
         return path.read_bytes()
 

@@ -46,7 +46,7 @@ def verify(folder: Path, config: Config) -> None:
 def open_program(folder: Path, config: Config) -> runtime.Program:
     """The folder's SavedModel, once it is known to be the one that the config describes."""
     verify(folder, config)
-    outputs.note_inputs(*(folder / name for name in (CARD, *PROGRAM_FILES)))
+    outputs.note_inputs(*(folder / name for name in (FILE, CARD, *PROGRAM_FILES)))
     return runtime.open_checked(folder / PROGRAM, config)
 
 

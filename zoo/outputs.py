@@ -67,6 +67,7 @@ def taken(path: Path, how: str = "exists") -> ZooError:
 def writing(path: Path, overwrite: bool) -> Iterator[Path]:
     """Yield a draft of a file, and move it into place only if the block succeeds."""
     check(path, overwrite)
+    path = path.resolve() if path.is_symlink() else path
     with drafting(path) as draft:
         yield draft
         try:

@@ -18,8 +18,9 @@ from zoo.errors import ZooError
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 50
 # A cell such as #N/A or #REF! is a spreadsheet's error, "#3" is a number, and "#," is a column.
+# Excel takes its separator from a first line such as "sep=;".
 ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-COMMENT = re.compile(rf'[\s"]*(?!{ERROR.pattern})#(?![\d,;\t|"])')
+COMMENT = re.compile(rf'[\s"]*(?!{ERROR.pattern})(#(?![\d,;\t|"])|sep=|```)')
 
 _DELIMITERS = ",;\t|"
 _ONE_COLUMN = "\x1f"
@@ -63,7 +64,12 @@ class Reading:
     def named(self) -> set[str]:
         """The plain names of the columns that the user has given a part."""
         given = [name for names in self.columns.values() for name in checks.several(names)]
-        return set(map(plain, [*given, *self.where]))
+        return set(map(plain, given))
+
+    @property
+    def expected(self) -> set[str]:
+        """The plain names that the header must have."""
+        return self.named | set(map(plain, self.where))
 
     def check(self, roles: Collection[str], layouts: Collection[str] = ()) -> None:
         for role, name in self.columns.items():
@@ -116,7 +122,7 @@ class Sheet:
 
     def __init__(self, name: str, binary: IO[bytes], source: Any, errors: str = "strict") -> None:
         self.name, self.reading = name, getattr(source, "reading", Reading())
-        self.is_table = files.suffix(name) in SUFFIXES or bool(self.reading.named)
+        self.is_table = files.suffix(name) in SUFFIXES or bool(self.reading.expected)
         if files.suffix(name) in (".xls", ".ods", ".numbers"):
             raise ZooError(f"{name} is a kind of workbook that is not read. Save it as .xlsx.")
         workbook = files.suffix(name) == ".xlsx"
@@ -130,7 +136,7 @@ class Sheet:
         self, wanted: re.Pattern[str], is_data: Callable[[str], Any] = lambda line: False
     ) -> Header | None:
         """The first of the lines that name the most columns, `wanted` or named by the user."""
-        found, named = [], self.reading.named
+        found, named = [], self.reading.expected
         for number, line in enumerate(itertools.takewhile(lambda x: not is_data(x), self.top), 1):
             for delimiter in self._delimiters:
                 names = _cells(line, delimiter)

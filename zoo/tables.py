@@ -38,7 +38,7 @@ def blank(value: Any) -> bool:
 
 def settle(setting: str, name: Any, value: Any) -> str:
     """How to give `columns` or `where`, in Python and on the command line."""
-    typed = f"{name}={','.join(map(str, checks.several(value))) or 'none'}"
+    typed = f"{name}={'none' if value is None else ','.join(map(str, checks.several(value)))}"
     flag = f"--{setting.removesuffix('s')} {shlex.quote(typed)}"
     python = json.dumps({str(name): value}, ensure_ascii=False, default=str)
     return f"{setting}={python.replace(': null}', ': None}')} ({flag})"
@@ -56,6 +56,8 @@ class Table:
     reading: Reading
     left_out: Counter[str] = field(default_factory=Counter)
     folder: Path = Path()
+    # The places of the rows that follow an empty one.
+    gaps: set[str] = field(default_factory=set)
 
     def all(
         self, roles: Sequence[str], pattern: re.Pattern[str] | None = None
@@ -107,6 +109,16 @@ class Table:
         for place, *cells in self.cells.itertuples(name=None):
             yield place, dict(zip(names, cells, strict=True))
 
+    def filtered(self) -> "Table":
+        """With only the rows that `where` keeps."""
+        cells = self.cells
+        for name, values in self.reading.where.items():
+            allowed = set(map(label, checks.several(values) or [""]))
+            found = cells[self.column(name)].map(lambda cell: "" if blank(cell) else label(cell))
+            cells = cells[found.isin(allowed) | cells[self.column(name)].map(label).isin(allowed)]
+        self.left_out["row that where= excludes"] += len(self.cells) - len(cells)
+        return dataclasses.replace(self, cells=cells)
+
     def error(self, message: str) -> ZooError:
         return ZooError(f"{self.name}: {message}")
 
@@ -119,7 +131,7 @@ def read(source: Any, wanted: re.Pattern[str], reading: Reading, hint: str) -> T
     import pandas as pd
 
     if not isinstance(source, str | os.PathLike):
-        return of(source, reading)
+        return of(source, reading).filtered()
     found = []
     for sheet in sheets.read(reading.attach(source), sheets.SUFFIXES):
         if (header := sheet.header(wanted)) is None:
@@ -128,7 +140,7 @@ def read(source: Any, wanted: re.Pattern[str], reading: Reading, hint: str) -> T
     spelled = {plain(name): name for table in found[::-1] for name in table.cells}
     cells = pd.concat(t.cells.rename(columns=lambda name: spelled[plain(name)]) for t in found)
     left_out = sum((table.left_out for table in found), Counter[str]())
-    return Table(os.fspath(source), cells, reading, left_out, found[0].folder)
+    return Table(os.fspath(source), cells, reading, left_out, found[0].folder).filtered()
 
 
 def of(data: Any, reading: Reading) -> Table:
@@ -144,32 +156,38 @@ def of(data: Any, reading: Reading) -> Table:
         raise ZooError("A table is a CSV or .xlsx file, a DataFrame, or a list of dictionaries.")
     _check_names("The table", list(cells))
     places = [f"Row {number} (counting from 0)" for number in range(len(cells))]
-    return _filtered(Table("the table", cells.set_axis(places), reading))
+    return Table("the table", cells.set_axis(places), reading)
 
 
 def whole(sheet: Sheet, header: Header) -> Table:
     """All the rows under a header."""
     sheet.lines = files.within_limit(sheet.name, sheet.lines)
-    return next(parts(sheet, header, None))
+    return next(_parts(sheet, header, None))
 
 
-def parts(sheet: Sheet, header: Header, size: int | None = PART) -> Iterator[Table]:
-    """The rows under a header, `size` at a time. The parts share one `left_out`."""
+def stream(sheet: Sheet, header: Header) -> Iterator[Table]:
+    """The rows that `where` keeps, in parts that share one `left_out`."""
+    return (table.filtered() for table in _parts(sheet, header, PART))
+
+
+def _parts(sheet: Sheet, header: Header, size: int | None) -> Iterator[Table]:
     import pandas as pd
 
     names, left_out = list(filter(None, header.names)), Counter[str]()
     _check_names(sheet.name, names)
     left_out["line above the header"] = sum(map(files.is_filled, sheet.top[: header.line - 1]))
-    rows = _body(sheet, header, left_out)
+    rows = _body(sheet, header, left_out, gaps := set[str]())
     while True:
         some = dict(itertools.islice(rows, size))
         cells = pd.DataFrame(some.values(), list(some), names, dtype=object)
-        yield _filtered(Table(sheet.name, cells, sheet.reading, left_out, Path(sheet.name).parent))
+        yield Table(sheet.name, cells, sheet.reading, left_out, Path(sheet.name).parent, gaps)
         if size is None or len(some) < size:
             return
 
 
-def _body(sheet: Sheet, header: Header, left_out: Counter[str]) -> Iterator[tuple[str, list[str]]]:
+def _body(
+    sheet: Sheet, header: Header, left_out: Counter[str], gaps: set[str]
+) -> Iterator[tuple[str, list[str]]]:
     names = header.names
     named = [place for place, name in enumerate(names) if name]
     # A cell that held a separator spills into the next. Notes are written further off.
@@ -178,8 +196,8 @@ def _body(sheet: Sheet, header: Header, left_out: Counter[str]) -> Iterator[tupl
         cells += [""] * (len(names) + 1 - len(cells))
         own = [cells[place] for place in named]
         if not any(cells):
-            continue
-        if cells[0].startswith("# ") and not any(cells[1:]):
+            gaps.add(f"{sheet.name}, line {line + 1}")
+        elif cells[0].startswith(("# ", "```")) and not any(cells[1:]):
             left_out["comment"] += 1
         elif any(cells[len(names) :]) or any(cells[place] for place in spills):
             raise ZooError(
@@ -192,15 +210,6 @@ def _body(sheet: Sheet, header: Header, left_out: Counter[str]) -> Iterator[tupl
             left_out["cell under no heading"] += sum(map(bool, cells)) - sum(map(bool, own))
             if any(own):
                 yield f"{sheet.name}, line {line}", own
-
-
-def _filtered(table: Table) -> Table:
-    cells = table.cells
-    for name, values in table.reading.where.items():
-        allowed = set(map(label, checks.several(values)))
-        cells = cells[cells[table.column(name)].map(label).isin(allowed)]
-    table.left_out["row that where= excludes"] += len(table.cells) - len(cells)
-    return dataclasses.replace(table, cells=cells)
 
 
 def label(value: Any) -> str:

@@ -162,7 +162,7 @@ def _in_table(
     sheet: sheets.Sheet, names: sheets.Header, left_out: Counter[str]
 ) -> Iterator[chess.Board]:
     name = None
-    for table in tables.parts(sheet, names):
+    for table in tables.stream(sheet, names):
         name = column(table) if name is None else name
         for place, cell in table.cells[name].items():
             yield _board(place, cell)

@@ -34,6 +34,7 @@ def read(path: files.PathLike, ply: int = stimuli.PLY) -> Iterator[Row]:
 
 def from_table(table: tables.Table) -> list[Row]:
     table.reading.check(ROLES)
+    table = table.filtered()
     name = formats.column(table) or lab.column(table, COLUMNS, holds)
     found = list(lab.in_column(table, name, from_cell))
     table.announce(f"{files.counted(len(found), 'position')}, from {name!r}")
@@ -48,6 +49,8 @@ def row(stimulus: Any) -> Row:
 
 
 def from_cell(cell: Any, folder: Path) -> Any:
+    """An empty cell is a board with nothing on it."""
+    cell = "/".join("8" * 8) if isinstance(cell, str) and not cell else cell
     boards.to_board(boards.to_fen(cell))
     return cell
 

@@ -53,7 +53,7 @@ def simulate(
         settings,
         beta=betas,
         delay=delay and [value for given in delay for value in given.split(",")],
-        probes=probes and memory.read_probes(probes),
+        probes=probes and _probes(memory, probes),
         criterion=criterion,
         certainty=certainty,
         n=n,
@@ -155,3 +155,12 @@ def demo(
     except ModuleNotFoundError as error:
         raise ZooError('The demo needs Flask. From a clone: pip install ".[demo]"') from error
     server.serve(port, browser)
+
+
+def _probes(memory: zoo.Model, arguments: list[str]) -> list[Any]:
+    try:
+        return memory.read_probes(arguments)
+    except ZooError as error:
+        raise ZooError(
+            f"{error} The flags for reading a table do not reach --probes: give it one to a line."
+        ) from error

@@ -218,7 +218,7 @@ def load_with_stimuli(
     for_reader = {k: settings.pop(k) for k in inspect.signature(read).parameters if k in settings}
     shown = read(arguments, **for_reader)
     # A file gives a batch however few it holds, so that the output's shape is known beforehand.
-    single = len(shown) == 1 and not any(files.suffix(a) and os.path.exists(a) for a in arguments)
+    single = len(shown) == 1 and not any(files.exists(a) and not a.isalpha() for a in arguments)
     return cls(path, config, **settings), shown, single
 
 

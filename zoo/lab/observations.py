@@ -21,7 +21,7 @@ from zoo.tables import Table, blank, label, settle
 _PERSON = re.compile(r"(participant|subject|subj|person|ppt|pp)_?(id|no|nr|number)?")
 _KEY = re.compile(r"(id|key_id|file)|(item|list|lure|stim|stimulus|board)_?(id|name|no|number)?")
 _GROUP = re.compile(r"delay|cond|group|retention|interval|participant|subject|skill")
-_SUMMARY = re.compile(r"(?i)mean|average|median|total|sum|sd|stdev|std|se|sem")
+_SUMMARY = re.compile(r"(\w+ )?(mean|average|median|total|sum)s?|overall|all|sd|stdev|std|se|sem")
 _SHARES = ("share", "squares", "chamfer")
 _ROLES = ("recalled", "participant", "condition", "delay", "item")
 
@@ -63,15 +63,17 @@ def read(
     measure, scored, raw = _measure(table, tasks, measure)
     person = table.one(["participant"], _PERSON)
     grouping = _grouping(table, by, person)
-    if source is None:
+    key = None
+    if source is not None:
+        rows = stimuli.read(tasks, source, theirs)
+        distinct, (key, items) = model.check(row.stimulus for row in rows), _matched(table, rows)
+    # Rows that hold their own stimuli are not means over the others.
+    if source is None or (key is None and table.all(tasks.COLUMNS)[0]):
         key = stimuli.column(table, tasks.COLUMNS, tasks.holds)
         shown = model.plain(row.stimulus for row in stimuli.in_column(table, key, tasks.from_cell))
         places = {each: place for place, each in enumerate(dict.fromkeys(shown))}
         distinct, items = list(places), [places[each] for each in shown]
         model.check(shown)
-    else:
-        rows = stimuli.read(tasks, source, theirs)
-        distinct, (key, items) = model.check(row.stimulus for row in rows), _matched(table, rows)
 
     values = []
     for (place, record), item in zip(table.records(), items, strict=True):

@@ -26,6 +26,11 @@ def seed_text(seed: int) -> str:
 
 def replay(model: Model, row: Mapping[str, Any]) -> Recall:
     """See `Model.replay`."""
+    row = row._asdict() if hasattr(row, "_asdict") else row
+    if not hasattr(row, "keys") or hasattr(row, "iterrows"):
+        raise ZooError(
+            f"Replaying takes one row, such as table.iloc[0], not a {type(row).__name__}."
+        )
     tasks, recognition = (
         domains.part(model.config.domain, "tasks"),
         {"probe", "evidence"} <= {*row.keys()},

@@ -173,7 +173,9 @@ class _Run:
         shown, row = self.shown[number], self.rows[number]
         listed = row.get("probes")
         if isinstance(listed, str):
-            parts = filter(None, map(str.strip, re.split("[;|]", listed)))
+            parts = filter(
+                None, map(str.strip, re.split("[;|]" if "[" in listed else "[;|,]", listed))
+            )
             listed = [self.tasks.from_cell(part, row.folder) for part in parts]
         if isinstance(foils, str | Path):
             foils = self.model.read_probes([str(foils)])

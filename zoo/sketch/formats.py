@@ -136,7 +136,7 @@ class _Reader:
         sheet.reading.check(_FIELDS)
         if (header := sheet.header(re.compile("drawing"))) is None:
             raise ZooError(f"{sheet.name} needs a header with a column named drawing. {NEEDS}")
-        for table in tables.parts(sheet, header):
+        for table in tables.stream(sheet, header):
             names = {field: table.one([field]) for field in _FIELDS}
             for place, record in table.records():
                 with self.at(place):

@@ -28,6 +28,7 @@ def read(path: files.PathLike, split: str | None = None) -> Iterator[Row]:
 
 def from_table(table: tables.Table) -> Iterator[Row]:
     table.reading.check(ROLES)
+    table = table.filtered()
     yield from lab.in_column(table, name := lab.column(table, COLUMNS, holds), from_cell)
     table.announce(f"{files.counted(len(table.cells), 'drawing')}, from {name!r}")
 
@@ -49,6 +50,8 @@ def row(stimulus: Any) -> Row:
 def from_cell(cell: Any, folder: Path) -> Any:
     if not isinstance(cell, str):
         return cell
+    if not cell:
+        raise ZooError("There is no drawing here, and so no distance. Remove the row.")
     return (
         stimuli.from_record({"drawing": cell})
         if cell.startswith("[")

@@ -13,24 +13,35 @@ from zoo.text.lists import LONGEST_PHRASE
 
 # What stands where there is no answer, or a score in place of one.
 _NO_ANSWER = re.compile(
-    r"null|none|nil|missing|undefined|na|n_a|nan|true|false|yes|no|y|n|x|blank|empty|nothing|absent"
-    r"|skip(ped)?|time(d?_)?out|no_(response|answer|data|recall)|(in)?correct|idk|(i_)?dont_[a-z]+"
+    r"none|nil|n_a|true|false|yes|no|y|n|x|blank|empty|nothing|absent|(in)?correct|idk|err(or)?_\d+"
+    r"|time(d?_)?out|(no|not|dont|i_dont|did_not|didnt)_\w+|object_object"
+    r"|(\w+_)?(null|na|nan|missing|undefined|excluded|skip|skipped|withdrew|withdrawn)(_[a-z]+)?"
 )
 # PsychoPy writes a line break as a backslash and an n.
 _BREAK = re.compile(r"\\+[nrt]|<br\s*/?>")
 
 
-def said(answer: Any, shown: Container[str]) -> Iterator[str]:
+def said(answer: Any, shown: Container[str]) -> list[str]:
     """An answer's entries, in plain form. Neighbours that make a studied phrase are one entry."""
     text = _text(answer)
-    whole = words.item(text)
-    if text.strip() and not any(map(str.isalpha, text)) and whole not in shown:
+    found, whole = list(_entries(text, shown)), words.item(text)
+    if any(entry in shown for entry in found):
+        return found
+    if text.strip() and not any(map(str.isalpha, text)):
         raise ZooError(f"{answer!r} is not words. Head a column of scores share or studied.")
-    if (_NO_ANSWER.fullmatch(whole) and whole not in shown) or sheets.ERROR.fullmatch(text):
+    if len(found) > 2 and 2 * sum(len(entry) == 1 and entry.isascii() for entry in found) > len(
+        found
+    ):
+        raise ZooError(f"{answer!r:.60} is key presses. Give the text that was typed.")
+    if (len(found) < 5 and _NO_ANSWER.fullmatch(whole)) or sheets.ERROR.fullmatch(text):
         raise ZooError(
             f"Is {answer!r} what was recalled? Remove the row if its answer is missing, or leave "
             "the cell empty if nothing was recalled."
         )
+    return found
+
+
+def _entries(text: str, shown: Container[str]) -> Iterator[str]:
     for part in words.BETWEEN_ITEMS.split(_BREAK.sub("\n", text)):
         found, start = words.split(part), 0
         while start < len(found):

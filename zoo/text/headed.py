@@ -1,5 +1,6 @@
 """Word lists in a table with a header: a list to a row, or a word to a row."""
 
+import dataclasses
 import itertools
 import re
 from collections import Counter
@@ -14,7 +15,7 @@ from zoo.text import lists, words
 from zoo.text.lists import WordList
 
 ROLES = ("words", "stimulus", "lure", "list")
-WORDS = re.compile(r"(stud(y|ied)_|list_)?(word|item|associate)(s|_?\d+)?|stimul(us|i)")
+WORDS = re.compile(r"((study|studied|list)_?)?(word|item|associate)(s|_?\d+)?|stimul(us|i)")
 _LURE = re.compile(r"(critical_)?lure(_word)?|critical_(word|item)")
 _LIST = re.compile(r"list(_?(id|name|no\.?|nr|num|number|#))?")
 _ORDER = re.compile(r"(serial_?)?pos(ition)?|order|rank")
@@ -23,7 +24,9 @@ KNOWN = re.compile("|".join(role.pattern for role in (WORDS, _LURE, _LIST, _ORDE
 _KIND = re.compile(
     r"type|kind|role|status|phase|event|task|stud|present|shown|crit|lure|old|target"
 )
-_UNSTUDIED = re.compile(r".*(lure|critical).*|cl|recall|rec word|test|foil|new|(un|non ?)studied")
+_MARK = re.compile(
+    r".*(lure|critical|studied).*|cl|recall|recognition|rec word|study|test|foil|old|new|target"
+)
 _WHO = re.compile(r"participant|subj|session")
 _FLAG = re.compile(r"[\d.]+|true|false|yes|no|y|n|x")
 
@@ -38,6 +41,13 @@ def say(layout: str) -> str:
     return f'layout="{layout}" (--layout {layout})'
 
 
+def heading_or_word(place: str, name: str, layout: str) -> ZooError:
+    return ZooError(
+        f"{place}: is {name!r} a heading, or a word to study? Say "
+        f"{settle('columns', 'words', name)}, or {say(layout)} to study it."
+    )
+
+
 def summary(found: Sequence[WordList]) -> str:
     """Such as "10 lists of 15 words"."""
     low, high = min(map(len, found), default=0), max(map(len, found), default=0)
@@ -49,23 +59,21 @@ def summary(found: Sequence[WordList]) -> str:
 
 def read(table: Table) -> list[WordList]:
     """The lists in a table, or an error if its rows could be grouped or studied in another way."""
-    table.reading.check(ROLES, ("rows", "long"))
+    table.reading.check(ROLES, ("rows", "long", "blocks"))
     studied, lure = _studied(table), table.one(["lure"], _LURE)
     keys = table.all(["list"], _LIST)[0] or checks.several(lure)
     others = [name for name in table.cells if name not in (*studied, lure)]
-    rows = [_Row(at, r, [_text(r[n]) for n in studied]) for at, r in table.records()]
+    whole = len(studied) > 1 or _holds_lists(table, studied[0], keys)
+    lists_of = table.cells.index.to_series() if whole else _lists_of(table, keys)
+    table = (table if whole else _filled_down(table, lists_of)).filtered()
     if lure is not None:
-        kinds = Counter("" if blank(cell) else tables.label(cell) for cell in table.cells[lure])
+        kinds = {"" if blank(cell) else tables.label(cell) for cell in table.cells[lure]}
         if any(kinds) and all(map(_FLAG.fullmatch, filter(None, kinds))):
             raise _which_rows(table, lure, kinds)
-    whole = len(studied) > 1 or _holds_lists(table, studied[0], rows, keys)
 
     groups: dict[object, list[_Row]] = {}
-    key: object = ()
-    for row in rows:
-        label = tuple("" if blank(x := row.record[name]) else tables.label(x) for name in keys)
-        # A spreadsheet often names a list on its first row alone.
-        key = row.place if whole else label if any(label) else key
+    for (place, record), key in zip(table.records(), lists_of[table.cells.index], strict=True):
+        row = _Row(place, record, [_text(record[name]) for name in studied])
         if whole or any(row.cells):
             groups.setdefault(key, []).append(row)
         else:
@@ -95,37 +103,62 @@ def _studied(table: Table) -> list[Any]:
     return [column]
 
 
-def _holds_lists(table: Table, column: Any, rows: list[_Row], keys: list[Any]) -> bool:
+def _holds_lists(table: Table, column: Any, keys: list[Any]) -> bool:
+    """Whether each cell of words is a whole list."""
     if table.reading.layout or any(map(checks.is_flat, table.cells[column])):
-        return table.reading.layout != "long"
-    single = lists.are_items(filter(None, (row.cells[0] for row in rows)))
-    if (
-        keys
-        and len(rows) > 1
-        and not any(len(lists.entries(r.cells[0])) > lists.LONGEST_PHRASE for r in rows)
-    ):
-        labels = table.cells[keys].map(tables.label)
-        single = single or bool(labels.duplicated().any() or (labels == "").any(axis=None))
-    if single is None and rows:
+        return table.reading.layout in (None, "rows")
+    cells = dataclasses.replace(table, left_out=Counter()).filtered().cells
+    single = lists.are_items(texts := list(filter(None, map(_text, cells[column]))))
+    # Rows that share a list's name are its phrases.
+    if single is None and keys and table.cells[keys].map(tables.label).duplicated().any():
+        single = all(len(text.split()) <= lists.LONGEST_PHRASE for text in texts) or None
+    if single is None and texts:
         raise table.error(
             f'is each cell of {column!r} a list, or a word or phrase? Say {say("rows")} or "long".'
         )
     return not single
 
 
+def _lists_of(table: Table, keys: list[Any]) -> Any:
+    """For each row that is a word, its list. One is often named on its first row alone."""
+    cells, layout = table.cells, table.reading.layout
+    if keys:
+        labels = cells[keys].map(lambda cell: "" if blank(cell) else tables.label(cell))
+        return labels.mask((labels == "").all(axis=1)).ffill().groupby(keys, dropna=False).ngroup()
+    blocks = cells.index.to_series().isin(table.gaps).cumsum()
+    if not layout and blocks.nunique() > 1 and blocks.value_counts().min() > 2:
+        raise table.error(f'do the empty rows part its lists? Say {say("blocks")} or "long".')
+    return blocks * (layout == "blocks")
+
+
+def _filled_down(table: Table, lists_of: Any) -> Table:
+    """A column for `where` that is filled on each list's first row alone holds for all its rows."""
+    cells = table.cells.copy()
+    for name, values in table.reading.where.items():
+        empty = cells[name := table.column(name)].map(blank)
+        if (
+            not any(map(blank, checks.several(values) or [""]))
+            and empty[lists_of.duplicated()].all()
+        ):
+            cells[name] = cells[name].groupby(lists_of).transform("first")
+    return dataclasses.replace(table, cells=cells)
+
+
 def _check_column(table: Table, name: Any, groups: list[list[_Row]], keys: list[Any]) -> None:
     """Refuse a column that may mark rows as not studied, or divide a list into several."""
     columns = [[tables.label(row.record[name]) for row in group] for group in groups]
-    kinds, long = Counter(itertools.chain(*columns)), any(len(group) > 1 for group in groups)
-    named, marked = _KIND.search(plain(name)), any(map(_UNSTUDIED.fullmatch, kinds))
+    kinds, long = set(itertools.chain(*columns)), any(len(group) > 1 for group in groups)
+    named, marked = _KIND.search(plain(name)), any(map(_MARK.fullmatch, kinds))
     varies = any(len(set(values)) > 1 for values in columns)
-    if 1 < len(kinds) <= 6 and (((named and varies) or marked) if long else (named and marked)):
+    marks = ((named and varies) or marked) if long else (named and marked)
+    if marks and 1 < len(kinds) <= 6 and plain(name) not in map(plain, table.reading.where):
         raise _which_rows(table, name, kinds)
     for values in columns:
         counts = Counter(filter(None, values))
         runs = len(list(itertools.groupby(filter(None, values))))
-        may_cycle = not keys or _ORDER.fullmatch(plain(name))
-        divides = runs == len(counts) or (may_cycle and len(set(counts.values())) == 1)
+        even, worded = len(set(counts.values())) == 1, not any(map(_FLAG.fullmatch, counts))
+        cycles = not keys and (even or (worded and min(counts.values(), default=0) > 1))
+        divides = runs == len(counts) or cycles
         restarts = _ORDER.fullmatch(plain(name)) or _WHO.match(plain(name))
         if len(counts) > 1 and (
             (divides and len(counts) <= len(values) / 2)
@@ -138,11 +171,11 @@ def _check_column(table: Table, name: Any, groups: list[list[_Row]], keys: list[
             )
 
 
-def _which_rows(table: Table, name: Any, kinds: Counter[str]) -> ZooError:
-    value = min(kinds, key=lambda kind: (bool(_UNSTUDIED.fullmatch(kind)), -kinds[kind]))
+def _which_rows(table: Table, name: Any, kinds: set[str]) -> ZooError:
     return table.error(
-        f"the column {name!r} may mark rows that were not studied. Keep the studied ones, as in "
-        f"{settle('where', name, value)}, or if all were, say {settle('columns', name, None)}."
+        f"the column {name!r} may mark rows that were not studied: it has "
+        f"{', '.join(map(repr, sorted(kinds)))}. Keep the studied ones with "
+        f"{settle('where', name, 'VALUE')}, or if all were, say {settle('columns', name, None)}."
     )
 
 

@@ -12,6 +12,8 @@ from zoo.errors import ZooError
 from zoo.text import words
 
 LONGEST_PHRASE = 3
+# A label's mark, or a number that stands alone.
+_NOT_A_WORD = re.compile(r"[:=→]|->|\s[-–—]\s|(^|\s)\"?[\d.]*\d[%\"]?(\s|$)")
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,9 @@ def items(cells: Iterable[str], place: str) -> list[str]:
     """Cells that should each be a word or a phrase, in plain form."""
     found: list[str] = []
     for cell in cells:
-        odd = ":" in cell or " - " in cell or sheets.ERROR.fullmatch(cell)
-        if odd or len(cell.split()) > LONGEST_PHRASE or re.search(r"(^|\s)[\d.%]*\d%?$", cell):
+        parts = cell.split()
+        odd = _NOT_A_WORD.search(cell) or sheets.ERROR.fullmatch(cell) or separated(cell)[1:]
+        if odd or len(parts) > LONGEST_PHRASE or (parts and not words.is_word(cell)):
             raise ZooError(
                 f"{place} has more than words on it: {cell!r:.60}. Start a title with #, and give "
                 "numbers a column with a heading."

@@ -27,7 +27,7 @@ def read(path: files.PathLike) -> Iterator[Row]:
 
 
 def from_table(table: Table) -> Iterator[Row]:
-    return map(row, headed.read(table))
+    return map(row, layouts.from_frame(table))
 
 
 def holds(cell: Any) -> bool:
