@@ -7,7 +7,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-# From pip-freeze.txt in googlecolab/backend-info, August 2026. It lacks our other requirements.
+# From pip-freeze.txt in googlecolab/backend-info, in late 2026. It lacks our other requirements.
 COLAB = {
     "filelock": "3.32.3",
     "flask": "3.1.3",
@@ -24,6 +24,7 @@ COLAB = {
     "tensorflow": "2.20.0",
     "tensorflow-probability": "0.25.0",
     "tf-keras": "2.20.1",
+    "tinycss2": "1.5.1",
     "typer": "0.27.1",
 }
 

@@ -369,9 +369,16 @@ def test_a_matplotlib_figure_is_what_its_axes_show(tmp_path, axis, page, plot):
         ('<circle r="1" transform="rotate3d(1,1,1,9deg)"/>', "rotate3d"),
         ('<circle r="1" clip-path="inset(1px)"/>', "clip-path 'inset"),
         ('<use href="other.svg#a"/>', "another file"),
-        ("<style>g:first-child{display:none}</style>", "selector 'g:first-child'"),
     ],
 )
 def test_an_svg_error_names_its_cause(tmp_path, body, message):
     with pytest.raises(ZooError, match=message):
         svg(tmp_path, CIRCLE + body, PAGE)
+
+
+def test_any_css_selector_can_hide_a_shape(tmp_path):
+    (tmp_path / "a.svg").write_text(
+        "<svg><style>g > :first-child, path:hover { display: none } a:::b { display: none }</style>"
+        '<g stroke="red" fill="none"><path d="M0 0L5 9"/><path d="M0 0L9 1"/></g></svg>'
+    )
+    assert read_drawings(tmp_path / "a.svg")[0].tolist() == [[[0, 0], [9, 1]]]

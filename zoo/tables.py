@@ -4,6 +4,7 @@ A role is inferred only where one column could have it. Otherwise the error says
 """
 
 import dataclasses
+import functools
 import itertools
 import json
 import os
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 # Rows of a streamed table that are held at once.
 PART = 10_000
 _BLANK = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NaT", "NULL")
+_SPACING, _INVISIBLE = regex.compile(r"(?<=\w)[\s_-]+(?=\p{L})|\s+"), regex.compile(r"\p{Cf}")
 
 
 def blank(value: Any) -> bool:
@@ -214,8 +216,13 @@ def _body(
 
 def label(value: Any) -> str:
     """An id or a condition, less what a typist or a spreadsheet changes in passing."""
-    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", str(value)).casefold())
-    text = regex.sub(r"(?<=\w)[\s_-]+(?=\p{L})|\s+", " ", regex.sub(r"\p{Cf}", "", text))
+    return _label(str(value))
+
+
+@functools.lru_cache(PART)
+def _label(text: str) -> str:
+    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    text = _SPACING.sub(" ", _INVISIBLE.sub("", text))
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", text.strip(" '\"").rstrip(" .,;:"))
 
 

@@ -1,11 +1,15 @@
 """The CSS that decides what an SVG element draws: the cascade, lengths and colours."""
 
+import contextlib
 import math
 import re
-from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 from xml.etree.ElementTree import Element
 
+import cssselect2
 import svgelements
+import tinycss2
 
 from zoo.errors import ZooError
 
@@ -25,11 +29,8 @@ INHERITED = {
     "visibility": "visible",
     "font-size": "16",
 }
-_DECISIVE = {"display", "visibility", "opacity", "transform", "clip-path", "fill", "stroke"}
 _PIXELS = {"": 1, "px": 1, "in": 96, "pt": 96 / 72, "pc": 16, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _FONT_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24}
-_AT_RULE = re.compile(r"@([^{};]*)(?:;|\{((?:[^{}]|\{[^{}]*\})*)\})")
-_MARK = re.compile(r"[.#]?[\w-]+|\*|:root|\[[\w-]+(?:=[^]]*)?\]")
 
 
 def tag(element: Element) -> str:
@@ -39,71 +40,42 @@ def tag(element: Element) -> str:
 
 def declared(root: Element) -> dict[Element, Style]:
     """Each element's attributes, overridden by style sheets and then by its own `style`."""
-    marked: dict[str, set[Element]] = defaultdict(set, {":root": {root}})
-    for element in root.iter():
-        marks = ["*", tag(element), f"#{element.get('id')}"]
-        marks += [f".{name}" for name in element.get("class", "").split()]
-        marks += [mark for k, v in element.items() for mark in (f"[{k}]", f"[{k}={v}]")]
-        for mark in marks:
-            marked[mark].add(element)
-
-    layers = [((math.inf, 0, 0), {e}, e.get("style", "")) for e in root.iter()]
-    sheet = "".join(e.text or "" for e in root.iter() if tag(e) == "style")
-    sheet = _AT_RULE.sub(
-        lambda rule: rule[2] or "" if re.fullmatch(r"media\s+(screen|all)\s*", rule[1]) else "",
-        re.sub(r"(?s)/\*.*?\*/", "", sheet),
-    )
-    for rule in sheet.split("}"):
-        selectors, _, body = rule.partition("{")
-        for selector in re.sub("[\"']", "", selectors).split(",") if body else []:
-            if not _MARK.sub("", selector).replace(">", "").strip():
-                kinds = [m[0] for m in _MARK.findall(selector)]
-                weight = (
-                    kinds.count("#"),
-                    sum(map(kinds.count, ".[:")),
-                    sum(map(str.isalpha, kinds)),
-                )
-                layers.append((weight, _selected(selector, marked), body))
-            elif _DECISIVE & {name for name, *_ in _declarations(body)} and not re.search(
-                ":(hover|focus|active)|::", selector
-            ):
-                raise ZooError(
-                    f"The CSS selector {selector.strip()!r:.60} is not read. Use a class instead."
-                )
-
-    styles = {element: {k: v.strip() for k, v in element.items()} for element in root.iter()}
-    settings = [
-        ((important, weight), elements, name, value)
-        for weight, elements, body in layers
-        for name, value, important in _declarations(body)
-    ]
-    for _, elements, name, value in sorted(settings, key=lambda setting: setting[0]):
-        for element in elements:
-            styles[element][name] = value
+    matcher = cssselect2.Matcher()
+    for rule in _rules("".join(e.text or "" for e in root.iter() if tag(e) == "style")):
+        # As in a browser, a rule with a selector that is not sound is passed over.
+        with contextlib.suppress(cssselect2.SelectorError):
+            for selector in cssselect2.compile_selector_list(rule.prelude):
+                matcher.add_selector(selector, _declarations(rule.content))
+    styles = {}
+    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
+        element = wrapper.etree_element
+        found = [each for *_, pseudo, some in matcher.match(wrapper) if not pseudo for each in some]
+        found += _declarations(element.get("style", ""))
+        styles[element] = {name: value.strip() for name, value in element.items()}
+        styles[element] |= {name: value for name, value, _ in sorted(found, key=lambda x: x[2])}
     return styles
 
 
-def _selected(selector: str, marked: dict[str, set[Element]]) -> set[Element]:
-    found: set[Element] | None = None
-    for child, step in re.findall(r"(>?)\s*((?:\[[^]]*\]|[^\s>])+)", selector):
-        matching = set.intersection(*(marked[mark] for mark in _MARK.findall(step)))
-        if found is not None:
-            matching &= {e for above in found for e in above.iterfind("*" if child else ".//*")}
-        found = matching
-    return found or set()
+def _rules(sheet: Any) -> Iterator[Any]:
+    """The rules that apply on a screen."""
+    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+        if rule.type == "qualified-rule":
+            yield rule
+        elif rule.type == "at-rule" and rule.lower_at_keyword == "media":
+            shown = tinycss2.serialize(rule.prelude).strip() in ("screen", "all")
+            yield from _rules(rule.content or ()) if shown else ()
 
 
-def _declarations(body: str) -> list[tuple[str, str, bool]]:
+def _declarations(body: Any) -> list[tuple[str, str, bool]]:
     """Each name, value, and whether it is !important."""
     found = []
-    for declaration in re.sub(r"(?s)/\*.*?\*/", "", body).split(";"):
-        name, _, value = declaration.partition(":")
-        value, important, _ = value.partition("!")
-        name = name.strip().lower()
-        if name == "font" and (size := re.search(rf"{NUMBER}[a-z%]+", value)):
-            name, value = "font-size", size[0]
-        if value.strip():
-            found.append((name, value.strip(), bool(important)))
+    for each in tinycss2.parse_blocks_contents(body, skip_comments=True):
+        if each.type == "declaration":
+            name = each.lower_name
+            value = tinycss2.serialize(x for x in each.value if x.type != "comment").strip()
+            if name == "font" and (size := re.search(rf"{NUMBER}[a-z%]+", value)):
+                name, value = "font-size", size[0]
+            found += [(name, value, each.important)] * bool(value)
     return found
 
 

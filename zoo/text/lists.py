@@ -67,6 +67,8 @@ def entries(text: str) -> list[str]:
 
 def separated(text: str) -> list[str]:
     """The parts between commas and their like."""
+    if text.isalpha():
+        return [text]
     return [part.strip() for part in words.BETWEEN_ITEMS.split(text) if words.is_word(part)]
 
 
@@ -85,6 +87,9 @@ def items(cells: Iterable[str], place: str) -> list[str]:
     """Cells that should each be a word or a phrase, in plain form."""
     found: list[str] = []
     for cell in cells:
+        if cell.isalpha():
+            found.append(words.item(cell))
+            continue
         parts = cell.split()
         odd = _NOT_A_WORD.search(cell) or sheets.ERROR.fullmatch(cell) or separated(cell)[1:]
         if odd or len(parts) > LONGEST_PHRASE or (parts and not words.is_word(cell)):

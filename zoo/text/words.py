@@ -44,7 +44,7 @@ def item(text: str) -> str:
     """One entry of a list. "United States", "united-states" and "united_states" are the same."""
     if not isinstance(text, str):
         raise ZooError(f"A word must be a string, not {text!r:.60}.")
-    return JOINER.join(split(text))
+    return text.lower() if text.isascii() and text.isalpha() else JOINER.join(split(text))
 
 
 def items(text: str, vocabulary: Container[str]) -> list[str]:
