@@ -88,7 +88,7 @@ def _calls(
             "encode": partial(model.encode, some[0]),
             "forget": partial(trace.forget, 1.0),
             "decode": partial(model.decode, trace),
-            "drawing a PNG": partial(result.save, path.with_name("recall.png")),
+            "drawing a PNG": partial(result.save, path.with_name("recall.png"), overwrite=True),
             "load": partial(zoo.load, subject.domain),
             "save": partial(model.save, path.with_name("model"), overwrite=True),
         }
@@ -104,6 +104,7 @@ def _commands(subject: Subject, path: Path, size: int) -> dict[str, list[str]]:
         str(path),
         "-o",
         str(path.with_name("out.csv")),
+        "--overwrite",
     ]
     commands = {
         "zoo recall --json": ["-m", "zoo", "recall", subject.domain, str(path), "--json"],

@@ -81,7 +81,7 @@ def sketch_subject(data: Path) -> Subject:
         drawings,
         (1, 100, 1000, 10_000),
         ".ndjson",
-        zoo.sketch.write_drawings,
+        partial(zoo.sketch.write_drawings, overwrite=True),
         zoo.sketch.read_drawings,
     )
 

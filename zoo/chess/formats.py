@@ -62,8 +62,10 @@ def games(
         except pgn.UnusableGameError as reason:
             skipped[str(reason)] += 1
         else:
-            found["listed position" if listed else "game"] += 1
+            before = skipped.total()
             yield game if listed else replace(game, tags=source.tags)
+            # The caller counts there too, such as a game that a model has seen.
+            found["listed position" if listed else "game"] += skipped.total() == before
     if not found:
         name = os.fspath(data) if isinstance(data, str | os.PathLike) else "The data"
         raise ZooError(f"{name} holds no usable game or position. {describe(skipped)}".strip())
