@@ -55,12 +55,17 @@ if __name__ == "__main__":
                 print(pool.map_async(recall, sys.argv[1:] * 3).get(120) == [here] * 3)
             except zoo.ZooError as error:
                 print(error)
+            trace = model.encode(sys.argv[1], seed=0)
+            forget = functools.partial(trace.forget, seed=0)
+            assert pool.map_async(forget, [1.0]).get(120) == [forget(1.0)]
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_a_spawned_pool_works_and_a_forked_one_says_why_not(python, tmp_path):
     (tmp_path / "pools.py").write_text(POOLS)
-    spawned, forked = python("pools.py", ENDING).stdout.splitlines()
+    done = python("pools.py", ENDING)
+    assert done.returncode == 0, done.stderr
+    spawned, forked = done.stdout.splitlines()
     assert spawned == "True"
     assert 'get_context("spawn")' in forked

@@ -21,8 +21,9 @@ FIXTURES = Path(__file__).with_name("fixtures")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
 
 
-def test_a_folder_and_a_trace_of_format_1_open():
-    model, trace = zoo.load(FIXTURES / "model-1"), zoo.Trace.load(FIXTURES / "trace-1.json")
+@pytest.mark.parametrize("stored", ["trace-1.json", "trace-2.json"])
+def test_a_folder_and_a_trace_of_each_format_open(stored):
+    model, trace = zoo.load(FIXTURES / "model-1"), zoo.Trace.load(FIXTURES / stored)
     expected = json.loads((FIXTURES / "recall-1.json").read_text())
     assert (
         model.decode(trace.forget(expected["beta"], seed=0), seed=0).answer == expected["recalled"]

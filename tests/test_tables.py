@@ -402,3 +402,15 @@ def test_training_passes_over_a_dot_and_counts_it(drawings_file, file, caplog):
     assert "80 drawings. Left out: 2 drawings with no line." in caplog.text
     with pytest.raises(ZooError, match="line 1: The drawing is a single dot"):
         zoo.sketch.read_drawings(path)
+
+
+def test_a_filter_is_never_passed_over(shipped, pgn_file, drawings_file, corpus_file):
+    where = {"word": "dumbbell"}
+    for read in (
+        lambda: read_positions(pgn_file, where=where),
+        lambda: zoo.sketch.read_drawings(drawings_file, where=where),
+        lambda: zoo.train("text", corpus_file, where=where),
+        lambda: shipped("chess").simulate(BOARDS, where=where),
+    ):
+        with pytest.raises(ZooError, match="not a table|for a table's file"):
+            read()

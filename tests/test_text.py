@@ -185,3 +185,13 @@ def test_a_human_rate_may_be_blank_but_not_text(model):
     assert zoo.evaluate(model, lists("0.4", ""), subjects=1).metrics["text"]["lists"] == 2
     with pytest.raises(zoo.ZooError, match="human_lure must be a number"):
         zoo.evaluate(model, lists("40%"), subjects=1)
+
+
+def test_a_list_longer_than_any_in_training_is_refused(shipped):
+    model = shipped("text")
+    studied = list(model.vocabulary)[500:533]
+    assert model.recall([*studied[:32], "qqqq"]).score.known == 32
+    with pytest.raises(zoo.ZooError, match="up to 32 words"):
+        model.recall(studied)
+    rows = model._inputs([studied]) | {"beta": np.array([0.1]), "seed": np.array([0])}
+    assert b"up to 32 words" in model._program("encode", rows)["error"][0]

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from training.recipes import Recipe
-from zoo import ZooError, catalog
+from zoo import ZooError, folder
 from zoo.cli import printing
 
 
@@ -23,7 +23,7 @@ def main(
     data: Annotated[Path, typer.Option(help="The folder that holds the recipe's paths.")] = Path(),
     stage: Annotated[Stage | None, typer.Option(help="One stage. fit also runs on JAX.")] = None,
     runs: Annotated[Path, typer.Option(help="Where each stage's files go.")] = Path("runs"),
-    output: Annotated[Path, typer.Option(help="Where the models go.")] = catalog.PRETRAINED,
+    output: Annotated[Path, typer.Option(help="Where the models go.")] = folder.PRETRAINED,
 ) -> None:
     """Prepare a recipe's data, train its models, evaluate them, and write their folders."""
     try:

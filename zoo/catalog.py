@@ -9,7 +9,7 @@ from typing import Any
 from zoo import domains, files, folder, hub
 from zoo.config import FILE, Config
 from zoo.errors import ZooError
-from zoo.folder import PRETRAINED as PRETRAINED
+from zoo.folder import PRETRAINED
 from zoo.model import Model
 
 

@@ -12,10 +12,9 @@ from typing import Any
 import numpy as np
 
 from zoo import catalog, checks
-from zoo.config import Config
 from zoo.errors import ZooError
 from zoo.model import Model
-from zoo.runtime import Arrays
+from zoo.runtime import Arrays, described
 
 # In seconds. export/compose.yaml gives the server the same limit, where its own is 30.
 TIMEOUT = 60
@@ -43,8 +42,7 @@ def connect(
         **defaults: As for `zoo.load`.
     """
     server = Server(url, name, version, checks.positive("timeout", timeout))
-    description = server("describe", {"request": np.array([b""], object)})["config"][0]
-    config = Config.parse(description, f"{name} at {url}")
+    config = described(server, f"{name} at {url}")
     return catalog.model_class(config)(server, config, **defaults)
 
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -23,9 +23,13 @@ SIGNATURES = ("serving_default", "encode", "decode", "recognize", "likelihoods",
 _WEIGHT = re.compile(r"weights/(.+)/\.ATTRIBUTES/VARIABLE_VALUE")
 
 
-@functools.cache
+# The process that first ran a graph. TensorFlow's threads do not survive a fork.
+_running_in: list[int] = []
+
+
 def import_tensorflow() -> Any:
     """Import TensorFlow without its banners, unless TF_CPP_MIN_LOG_LEVEL asks for its logs."""
+    _refuse_a_fork()
     if "tensorflow" in sys.modules or "TF_CPP_MIN_LOG_LEVEL" in os.environ:
         import tensorflow
     else:
@@ -50,11 +54,7 @@ class Program:
     A GPU would round differently, and so give other recalls for the same seed.
     """
 
-    # The process that first ran one. TensorFlow's threads do not survive a fork.
-    _process: ClassVar[int | None] = None
-
     def __init__(self, path: Path) -> None:
-        self._refuse_a_fork()
         v1 = import_tensorflow().compat.v1
         _first_run()
         settings = v1.ConfigProto(device_count={"GPU": 0})
@@ -83,7 +83,7 @@ class Program:
 
     def __call__(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays:
         """Run a signature on the inputs that it names. Strings come back as bytes."""
-        self._refuse_a_fork()
+        _refuse_a_fork()
         if signature not in self.signatures:
             raise ZooError(f"This SavedModel is damaged: it has no signature {signature!r}.")
         if signature not in self._callables:
@@ -96,15 +96,6 @@ class Program:
             self._callables[signature] = feeds, fetches, call
         feeds, fetches, call = self._callables[signature]
         return dict(zip(fetches, call(*(inputs[name] for name in feeds)), strict=True))
-
-    @staticmethod
-    def _refuse_a_fork() -> None:
-        Program._process = Program._process or os.getpid()
-        if Program._process != os.getpid():
-            raise ZooError(
-                "This process was forked after a model was loaded, and TensorFlow would hang in "
-                'it. Use joblib, or start the pool from multiprocessing.get_context("spawn").'
-            )
 
 
 def described(program: Signatures, source: str) -> Config:
@@ -138,6 +129,14 @@ def weights(path: Path) -> Arrays:
         raise ZooError(f"TensorFlow cannot load {path}: {str(error).strip():.300}") from error
 
 
+def _refuse_a_fork() -> None:
+    if _running_in and _running_in != [os.getpid()]:
+        raise ZooError(
+            "This process was forked after a model was loaded, and TensorFlow would hang in it. "
+            'Use joblib, or start the pool from multiprocessing.get_context("spawn").'
+        )
+
+
 @functools.cache
 def _first_run() -> None:
     """TensorFlow 2.20 logs a line when a process first runs a graph, whatever the log level."""
@@ -145,6 +144,7 @@ def _first_run() -> None:
     settings = v1.ConfigProto(device_count={"GPU": 0})
     with _quiet_stderr(), v1.Graph().as_default(), v1.Session(config=settings) as session:
         session.run(v1.no_op())
+    _running_in[:] = [os.getpid()]
 
 
 @contextlib.contextmanager

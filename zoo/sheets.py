@@ -16,7 +16,8 @@ from zoo import checks, files
 from zoo.errors import ZooError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
-HEADER_WITHIN = 50
+# In lines, and in characters.
+HEADER_WITHIN, LONGEST_HEADER = 50, 100_000
 # A cell such as #N/A or #REF! is a spreadsheet's error, "#3" is a number, and "#," is a column.
 # Excel takes its separator from a first line such as "sep=;".
 ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
@@ -107,6 +108,16 @@ class File(str):
         return file
 
 
+def reading_of(source: Any) -> Reading:
+    return source.reading if isinstance(source, File) else Reading()
+
+
+def refuse_reading(source: Any, name: str) -> None:
+    """For a file that is not a table: a filter that was passed over would be a wrong answer."""
+    if reading_of(source).expected or reading_of(source).layout:
+        raise ZooError(f"{name} is not a table with a header, so columns and where do not apply.")
+
+
 class Header(NamedTuple):
     """`roles` counts the names that were looked for. It is `doubtful` under lines like data."""
 
@@ -121,7 +132,7 @@ class Sheet:
     """Its lines can be read once. `top` has the first of them, to tell what it holds."""
 
     def __init__(self, name: str, binary: IO[bytes], source: Any, errors: str = "strict") -> None:
-        self.name, self.reading = name, getattr(source, "reading", Reading())
+        self.name, self.reading = name, reading_of(source)
         self.is_table = files.suffix(name) in SUFFIXES or bool(self.reading.expected)
         if files.suffix(name) in (".xls", ".ods", ".numbers"):
             raise ZooError(f"{name} is a kind of workbook that is not read. Save it as .xlsx.")
@@ -129,7 +140,7 @@ class Sheet:
         # The first is for a header of one cell.
         self._delimiters = "\t" if workbook else _ONE_COLUMN + _DELIMITERS
         lines = self._workbook(binary) if workbook else files.lines(name, binary, errors)
-        self.top = list(itertools.islice(lines, HEADER_WITHIN))
+        self.top = list(files.within_limit(name, itertools.islice(lines, HEADER_WITHIN)))
         self.lines: Iterator[str] = itertools.chain(self.top, lines)
 
     def header(
@@ -138,7 +149,7 @@ class Sheet:
         """The first of the lines that name the most columns, `wanted` or named by the user."""
         found, named = [], self.reading.expected
         for number, line in enumerate(itertools.takewhile(lambda x: not is_data(x), self.top), 1):
-            for delimiter in self._delimiters:
+            for delimiter in self._delimiters * (len(line) < LONGEST_HEADER):
                 names = _cells(line, delimiter)
                 own = named.intersection(map(plain, names))
                 roles = len(own) + sum(bool(wanted.fullmatch(plain(name))) for name in names)

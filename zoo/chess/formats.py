@@ -106,12 +106,11 @@ def _sources(data: Any, left_out: Counter[str], opened: list[Any]) -> Iterator[A
     elif isinstance(data, str | os.PathLike):
         opened.append(data)
         for sheet in open_sheets(data):
-            if is_pgn(sheet):
-                yield from pgn.records(sheet.lines)
-            elif found := header(sheet):
+            if not (is_pgn := _is_pgn(sheet)) and (found := header(sheet)):
                 yield from _in_table(sheet, found, left_out)
             else:
-                yield from _listed(sheet, left_out)
+                sheets.refuse_reading(data, sheet.name)
+                yield from pgn.records(sheet.lines) if is_pgn else _listed(sheet, left_out)
     elif checks.is_flat(data):
         for item in data:
             yield from _sources(item, left_out, opened)
@@ -126,7 +125,7 @@ def open_sheets(path: files.PathLike) -> Iterator[sheets.Sheet]:
     return sheets.read(path, SUFFIXES, errors="replace")
 
 
-def is_pgn(sheet: sheets.Sheet) -> bool:
+def _is_pgn(sheet: sheets.Sheet) -> bool:
     named = files.suffix(sheet.name) == ".pgn"
     return named or (not sheet.is_table and any(map(_PGN_START.match, sheet.top)))
 
@@ -135,7 +134,7 @@ def header(sheet: sheets.Sheet) -> sheets.Header | None:
     """The line above the first position that names a table's columns, if there is one."""
     sheet.reading.check(COLUMNS)
     found = sheet.header(_NAMED, _NEAR_MISS.search)
-    return found if found and len(found.names) > 1 else None
+    return found if found and (len(found.names) > 1 or sheet.reading.expected) else None
 
 
 def column(table: tables.Table) -> Any:

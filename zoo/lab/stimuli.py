@@ -35,7 +35,8 @@ def read(tasks: Any, source: Any, reading: Reading, **options: Any) -> list[Row]
     source = rows.listed(source)
     if len(source) > 1 and all(isinstance(x, str) and x.isalpha() for x in source):
         raise ZooError("These are single words. One list of them is [words], in a list of its own.")
-    for item in reading.attach(source) if any(map(_is_file, source)) else source:
+    tabled = reading.expected or reading.layout or any(map(_is_file, source))
+    for item in reading.attach(source) if tabled else source:
         found += tasks.read(item, **options) if _is_file(item) else [tasks.row(item)]
     return found
 

@@ -85,13 +85,13 @@ class _Reader:
             kind = checks.choice(f"The extension of {name}", files.suffix(name), SUFFIXES)
             if self.split is not None and kind != ".npz":
                 raise ZooError(f"Only an .npz file has splits, and {name} is not one.")
+            if kind in sheets.SUFFIXES:
+                found = self._table(sheets.Sheet(name, binary, path))
+            else:
+                sheets.refuse_reading(path, name)
+                found = self._read(name, kind, binary)
             with files.reading(name):
-                tabled = kind in sheets.SUFFIXES
-                for drawing in (
-                    self._table(sheets.Sheet(name, binary, path))
-                    if tabled
-                    else self._read(name, kind, binary)
-                ):
+                for drawing in found:
                     count += 1
                     yield drawing
         if not count + self.left_out[BLANK]:

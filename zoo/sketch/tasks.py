@@ -22,7 +22,7 @@ MEASURES = ("chamfer",)
 def read(path: files.PathLike, split: str | None = None) -> Iterator[Row]:
     if files.suffix(path) not in sheets.SUFFIXES:
         return map(row, formats.read_drawings(path, split))
-    reading, wanted = getattr(path, "reading", sheets.Reading()), re.compile("|".join(COLUMNS))
+    reading, wanted = sheets.reading_of(path), re.compile("|".join(COLUMNS))
     return from_table(tables.read(path, wanted, reading, formats.NEEDS))
 
 

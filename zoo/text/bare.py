@@ -218,13 +218,9 @@ def _typed(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     )
     between = next(marks, "\n")
     for number, line in enumerate(lines, 1):
-        yield (
-            number,
-            [
-                cell.strip()
-                for cell in re.split(between, re.sub(r"^(\d+[.)]|[-*•])\s+", r"\1 ", line))
-            ],
-        )
+        # A tab after a bullet is no border between cells.
+        cells = re.split(between, re.sub(r"^(\d+[.)]|[-*•])\s+", r"\1 ", line))
+        yield number, [cell.strip() for cell in cells]
 
 
 def _named(studied: list[str], lure: str | None, name: str, place: str) -> WordList:

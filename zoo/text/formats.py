@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from zoo import checks, files
+from zoo import checks, files, sheets
 from zoo.errors import ZooError
 from zoo.text import words
 
@@ -30,6 +30,7 @@ def documents(data: Any, field: str = "text") -> Iterator[str]:
 def _documents(data: Any, field: str, paths: list[files.PathLike]) -> Iterator[str]:
     if isinstance(data, str | os.PathLike):
         paths.append(data)
+        sheets.refuse_reading(data, os.fspath(data))
         for name, lines in files.texts(data, SUFFIXES):
             kind = files.suffix(name)
             if kind in JSON_LINES or kind == ".json":
