@@ -124,8 +124,9 @@ def test_a_downloaded_folder_is_replaced_and_keeps_what_is_not_ours(shipped, sav
     (saved / ".cache/huggingface").mkdir(parents=True)
     for name in (".cache/huggingface/.gitignore", ".gitattributes"):
         (saved / name).write_text("theirs")
+    saved.chmod(0o700)
     shipped("chess-0.001").save(saved, overwrite=True)
-    assert zoo.load(saved).name == "chess-0.001"
+    assert (zoo.load(saved).name, saved.stat().st_mode & 0o777) == ("chess-0.001", 0o700)
     assert list(contents(saved).values()).count(b"theirs") == 2
 
 

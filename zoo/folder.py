@@ -1,5 +1,6 @@
 """The model folder on disk: checked when it is read, and written whole or not at all."""
 
+import contextlib
 import hashlib
 import logging
 import os
@@ -122,6 +123,8 @@ def _fill(draft: Path, config: Config, source: Path, address: str, replaced: Pat
     cards = [place / CARD for place in (replaced, source) if _is_inside(place / CARD, place)]
     for theirs in list(filter(card.edited, cards))[:1]:
         keep_card(draft, theirs, config, address)
+    with contextlib.suppress(OSError):  # A private folder stays so, where there are permissions.
+        shutil.copymode(replaced, draft)
     for name in _BYSTANDERS:
         if (replaced / name).is_dir():
             shutil.copytree(replaced / name, draft / name, symlinks=True)

@@ -31,12 +31,10 @@ def replay(model: Model, row: Mapping[str, Any]) -> Recall:
         raise ZooError(
             f"Replaying takes one row, such as table.iloc[0], not a {type(row).__name__}."
         )
-    tasks, recognition = (
-        domains.part(model.config.domain, "tasks"),
-        {"probe", "evidence"} <= {*row.keys()},
-    )
+    tasks = domains.part(model.config.domain, "tasks")
+    recognition = "probe" in row and "evidence" in row
     options = [name for name, option in model.options.items() if option.cue or not recognition]
-    for name in ("stimulus", "seed", "beta", "earlier_betas", "bits", "model", "weights", *options):
+    for name in ("stimulus", "seed", "beta", "earlier_betas", "model", "weights", *options):
         if name not in row:
             raise ZooError(f"Replaying needs a whole row of the table, and this has no {name!r}.")
     if row["weights"] != model.config.weights:
@@ -44,7 +42,7 @@ def replay(model: Model, row: Mapping[str, Any]) -> Recall:
     earlier = [] if blank(row["earlier_betas"]) else str(row["earlier_betas"]).split()
     betas = [_number(beta) for beta in [*earlier, row["beta"]]]
     per_item = tasks.ITEM in row and not recognition and "share" not in row
-    seed = _seed(row, proves=not per_item)
+    seed = _seed(row, proves=recognition or ("recalled" in row and not per_item))
     settings = {name: design.setting(row[name]) for name in options}
     shown = tasks.from_cell(row["stimulus"], Path())
     if len(betas) == 1:

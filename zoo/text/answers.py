@@ -29,9 +29,8 @@ def said(answer: Any, shown: Container[str]) -> list[str]:
         return found
     if text.strip() and not any(map(str.isalpha, text)):
         raise ZooError(f"{answer!r} is not words. Head a column of scores share or studied.")
-    if len(found) > 2 and 2 * sum(len(entry) == 1 and entry.isascii() for entry in found) > len(
-        found
-    ):
+    letters = sum(len(entry) == 1 and entry.isascii() for entry in found)
+    if len(found) > 2 and 2 * letters > len(found):
         raise ZooError(f"{answer!r:.60} is key presses. Give the text that was typed.")
     if (len(found) < 5 and _NO_ANSWER.fullmatch(whole)) or sheets.ERROR.fullmatch(text):
         raise ZooError(
