@@ -30,7 +30,8 @@ _running_in: list[int] = []
 def import_tensorflow() -> Any:
     """Import TensorFlow without its banners, unless TF_CPP_MIN_LOG_LEVEL asks for its logs."""
     _refuse_a_fork()
-    if "tensorflow" in sys.modules or "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+    # A pool's workers inherit the level that is set here.
+    if "tensorflow" in sys.modules or os.environ.get("TF_CPP_MIN_LOG_LEVEL", "3") != "3":
         import tensorflow
     else:
         os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
