@@ -111,13 +111,18 @@ class Table:
         for place, *cells in self.cells.itertuples(name=None):
             yield place, dict(zip(names, cells, strict=True))
 
-    def filtered(self) -> "Table":
-        """With only the rows that `where` keeps."""
+    def kept(self) -> "DataFrame":
+        """The rows that `where` keeps."""
         cells = self.cells
         for name, values in self.reading.where.items():
             allowed = set(map(label, checks.several(values) or [""]))
-            found = cells[self.column(name)].map(lambda cell: "" if blank(cell) else label(cell))
-            cells = cells[found.isin(allowed) | cells[self.column(name)].map(label).isin(allowed)]
+            column = cells[self.column(name)]
+            cells = cells[column.map(filled_label).isin(allowed) | column.map(label).isin(allowed)]
+        return cells
+
+    def filtered(self) -> "Table":
+        """With only those rows, and the rest counted as left out."""
+        cells = self.kept()
         self.left_out["row that where= excludes"] += len(self.cells) - len(cells)
         return dataclasses.replace(self, cells=cells)
 
@@ -133,7 +138,7 @@ def read(source: Any, wanted: re.Pattern[str], reading: Reading, hint: str) -> T
     import pandas as pd
 
     if not isinstance(source, str | os.PathLike):
-        return of(source, reading).filtered()
+        return of(source, reading)
     found = []
     for sheet in sheets.read(reading.attach(source), sheets.SUFFIXES):
         if (header := sheet.header(wanted)) is None:
@@ -142,7 +147,7 @@ def read(source: Any, wanted: re.Pattern[str], reading: Reading, hint: str) -> T
     spelled = {plain(name): name for table in found[::-1] for name in table.cells}
     cells = pd.concat(t.cells.rename(columns=lambda name: spelled[plain(name)]) for t in found)
     left_out = sum((table.left_out for table in found), Counter[str]())
-    return Table(os.fspath(source), cells, reading, left_out, found[0].folder).filtered()
+    return Table(os.fspath(source), cells, reading, left_out, found[0].folder)
 
 
 def of(data: Any, reading: Reading) -> Table:
@@ -217,6 +222,11 @@ def _body(
 def label(value: Any) -> str:
     """An id or a condition, less what a typist or a spreadsheet changes in passing."""
     return _label(str(value))
+
+
+def filled_label(value: Any) -> str:
+    """As `label`, and "" for a cell that is blank."""
+    return "" if blank(value) else label(value)
 
 
 @functools.lru_cache(PART)

@@ -80,7 +80,7 @@ class BetaVAE(keras.Model):
         self.forgets = beta_range[0] < beta_range[1]
         self.seeds = keras.random.SeedGenerator(seed, name="seeds")
         self.means = {name: keras.metrics.Mean(name=name) for name in ("rate", "distortion")}
-        # The fingerprints of that data, or None if it has had none.
+        # The fingerprints of what `keras_data` has given it, or None if it has had nothing.
         self.seen: frozenset[str] | None = None
         self.living.add(self)
 

@@ -90,14 +90,7 @@ def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(*, column: Any, where: Any, layout: Any, sheet: Any, **others: Any) -> None:
-        columns = {
-            role: None
-            if name.lower() == "none"
-            else name.split(",")
-            if role in _MANY and "," in name
-            else name
-            for role, name in _pairs("--column", column)
-        }
+        columns = {role: _names(role, name) for role, name in _pairs("--column", column)}
         kept: dict[str, list[str]] = {}
         for name, value in _pairs("--where", where):
             kept.setdefault(name, []).append(value)
@@ -112,6 +105,12 @@ def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in [*own, *flags]}
     return run
+
+
+def _names(role: str, text: str) -> str | list[str] | None:
+    if text.lower() == "none":
+        return None
+    return text.split(",") if role in _MANY and "," in text else text
 
 
 def _pairs(flag: str, given: list[str] | None) -> Iterator[tuple[str, str]]:

@@ -108,12 +108,12 @@ def blocks(
 
 def for_stimuli(model: Model, reading: Reading) -> Reading:
     """How a domain's reader is to read them: to it, a column that sets an option is only data."""
-    columns = {
-        plain(name) if role in model.options and name is not None else role: (
-            None if role in model.options else name
-        )
-        for role, name in reading.columns.items()
-    }
+    columns: dict[str, Any] = {}
+    for role, name in reading.columns.items():
+        if role in model.options and name is not None:
+            columns[plain(name)] = None
+        else:
+            columns[role] = name
     return dataclasses.replace(reading, columns=columns)
 
 

@@ -127,7 +127,7 @@ def _table(
     ours = dataclasses.replace(reading, columns=own, layout=None if apart else reading.layout)
     ours.check([*tasks.MEASURES, *_ROLES, *tasks.COLUMNS, *model.options])
     wanted = re.compile("|".join([*tasks.MEASURES, "recalled"]))
-    table = tables.read(observed, wanted, ours, _needs(tasks))
+    table = tables.read(observed, wanted, ours, _needs(tasks)).filtered()
     if table.cells.empty:
         raise table.error("there are no rows.")
     return table, Reading(theirs, reading.layout)

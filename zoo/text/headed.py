@@ -67,7 +67,7 @@ def read(table: Table) -> list[WordList]:
     lists_of = table.cells.index.to_series() if whole else _lists_of(table, keys)
     table = (table if whole else _filled_down(table, lists_of)).filtered()
     if lure is not None:
-        kinds = {"" if blank(cell) else tables.label(cell) for cell in table.cells[lure]}
+        kinds = set(map(tables.filled_label, table.cells[lure]))
         if any(kinds) and all(map(_FLAG.fullmatch, filter(None, kinds))):
             raise _which_rows(table, lure, kinds)
 
@@ -107,8 +107,7 @@ def _holds_lists(table: Table, column: Any, keys: list[Any]) -> bool:
     """Whether each cell of words is a whole list."""
     if table.reading.layout or any(map(checks.is_flat, table.cells[column])):
         return table.reading.layout in (None, "rows")
-    cells = dataclasses.replace(table, left_out=Counter()).filtered().cells
-    single = lists.are_items(texts := list(filter(None, map(_text, cells[column]))))
+    single = lists.are_items(texts := list(filter(None, map(_text, table.kept()[column]))))
     # Rows that share a list's name are its phrases.
     if single is None and keys and table.cells[keys].map(tables.label).duplicated().any():
         single = all(len(text.split()) <= lists.LONGEST_PHRASE for text in texts) or None
@@ -123,7 +122,7 @@ def _lists_of(table: Table, keys: list[Any]) -> Any:
     """For each row that is a word, its list. One is often named on its first row alone."""
     cells, layout = table.cells, table.reading.layout
     if keys:
-        labels = cells[keys].map(lambda cell: "" if blank(cell) else tables.label(cell))
+        labels = cells[keys].map(tables.filled_label)
         return labels.mask((labels == "").all(axis=1)).ffill().groupby(keys, dropna=False).ngroup()
     blocks = cells.index.to_series().isin(table.gaps).cumsum()
     if not layout and blocks.nunique() > 1 and blocks.value_counts().min() > 2:

@@ -36,7 +36,7 @@ def from_frame(table: tables.Table) -> list[WordList]:
     layout, names = table.reading.layout, [str(name) for name in table.cells]
     if "columns" not in (layout or "") and not all(map(bare.NAME.fullmatch, names)):
         return headed.read(table)
-    text = table.filtered().cells.to_csv(sep="\t", index=False)
+    text = table.kept().to_csv(sep="\t", index=False)
     path = sheets.File(
         "", Reading(layout="lure-columns" if layout == "lure-columns" else "named-columns")
     )
