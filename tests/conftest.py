@@ -109,3 +109,26 @@ def command(capsys, monkeypatch, tmp_path):
         return stop.value.code or (json.loads(output) if "--json" in arguments else output)
 
     return run
+
+
+@pytest.fixture
+def file(tmp_path):
+    """A file of some text, or a workbook of some sheets' rows."""
+
+    def write(name, content):
+        if name.endswith(".xlsx"):
+            import openpyxl  # The JAX environment loads this file, and has no openpyxl.
+
+            book = openpyxl.Workbook()
+            for title, rows in (content if isinstance(content, dict) else {"a": content}).items():
+                page = book.create_sheet(title)
+                for row in rows:
+                    page.append(row)
+            book.save(tmp_path / name)
+        else:
+            (tmp_path / name).write_bytes(
+                content if isinstance(content, bytes) else content.encode()
+            )
+        return tmp_path / name
+
+    return write
