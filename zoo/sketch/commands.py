@@ -1,19 +1,20 @@
-"""`zoo sketch ...`: the labels and the pictures. Also `zoo convert magenta`."""
+"""`zoo sketch ...`: labels, ambiguous figures and pictures. Also `zoo convert magenta`."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from zoo import catalog, sketch
+from zoo import catalog, checks, sketch
 from zoo.cli import options as o
 from zoo.cli import printing, remembering
 from zoo.errors import ZooError
 from zoo.sketch.labels import of as labels_of
 
 ModelName = Annotated[str, Option("--model", help="A sketch model's name or folder.")]
-Drawings = Annotated[
-    list[str] | None, Argument(help="Files of drawings. By default, two circles and a line.")
+Drawings = Annotated[list[str] | None, Argument(help="Files of drawings, in place of --figure.")]
+FigureName = Annotated[
+    str | None, Option(help="A name from `zoo sketch figures`. By default, two-circles.")
 ]
 
 
@@ -26,9 +27,31 @@ def labels(model: ModelName = "sketch", json: o.Json = False) -> None:
         print("\n".join(known))
 
 
+def figures(
+    names: Annotated[list[str] | None, Argument(help="By default, all twelve.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Save as .ndjson, or one as .svg or .png.")
+    ] = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """List the ambiguous figures with their two labels, or save their drawings."""
+    o.claim(output, overwrite)
+    chosen = {name: _figure(name) for name in names} if names else sketch.ambiguous_figures()
+    if output is not None:
+        sketch.write_drawings([f.drawing for f in chosen.values()], output, overwrite=overwrite)
+    if json:
+        printing.as_json(
+            [{"name": k, "labels": f.labels, "drawing": f.drawing} for k, f in chosen.items()]
+        )
+    else:
+        printing.table("", [{"name": k, "labels": ", ".join(f.labels)} for k, f in chosen.items()])
+
+
 @o.reads_tables
 def fading(
     stimulus: Drawings = None,
+    figure: FigureName = None,
     beta: Annotated[list[float] | None, Option(help="An age to show. May be repeated.")] = None,
     context: o.Context = None,
     temperature: o.Temperature = None,
@@ -42,6 +65,7 @@ def fading(
 ) -> None:
     """Draw a strip of one trace as it ages."""
     o.claim(output, overwrite, *stimulus or ())
+    default = _figure(figure, stimulus)
     memory, shown, _ = remembering.load_with_stimuli(
         o.of_domain(model, "sketch"),
         stimulus or [],
@@ -49,14 +73,17 @@ def fading(
     )
     if len(shown) > 1:
         raise ZooError(f"A strip is of one drawing, and there are {len(shown):,} here.")
-    strip = memory.fading(shown[0] if shown else sketch.two_circles(), beta, seed=seed)
+    strip = memory.fading(shown[0] if shown else default.drawing, beta, seed=seed)
     printing.results([strip], True, json, output, overwrite)
 
 
 @o.reads_tables
 def compare(
     stimuli: Drawings = None,
-    contexts: Annotated[tuple[str, str], Option(help="The two labels.")] = sketch.PAIRS[0],
+    figure: FigureName = None,
+    contexts: Annotated[
+        tuple[str, str] | None, Option(help="The two labels. By default, the figure's.")
+    ] = None,
     beta: o.Beta = None,
     bits: o.Bits = None,
     temperature: o.Temperature = None,
@@ -70,13 +97,14 @@ def compare(
 ) -> None:
     """Draw each drawing between its recalls under two labels."""
     o.claim(output, overwrite, *stimuli or ())
+    default = _figure(figure, stimuli)
     memory, shown, _ = remembering.load_with_stimuli(
         o.of_domain(model, "sketch"),
         stimuli or [],
         o.given(beta=beta, bits=bits, temperature=temperature) | reading,
     )
-    told = [o.given(label=label)["label"] for label in contexts]
-    panels = memory.compare(shown or [sketch.two_circles()], told, seed=seed)
+    told = [o.given(label=label)["label"] for label in contexts or default.labels]
+    panels = memory.compare(shown or [default.drawing], told, seed=seed)
     printing.results([panels], True, json, output, overwrite)
 
 
@@ -93,5 +121,12 @@ def magenta(
     print(f"Saved {model.name} to {output}")
 
 
-COMMANDS = [labels, fading, compare]
+def _figure(name: str | None, files: list[str] | None = None) -> sketch.AmbiguousFigure:
+    if name is not None and files:
+        raise ZooError("Give files of drawings or --figure, not both.")
+    known = sketch.ambiguous_figures()
+    return known[checks.choice("The figure", "two-circles" if name is None else name, list(known))]
+
+
+COMMANDS = [labels, figures, fading, compare]
 CONVERTERS = [magenta]
