@@ -29,8 +29,8 @@ def main(drawings: Path, longest: int = 250, steps: int = 60) -> None:
     rows, labels = rng.permutation(len(found)), np.zeros(len(found))
     examples = partial(Drawings.of, found, labels)
     training = rows[HELD_OUT : HELD_OUT + 100 * steps]
-    held_out = examples(rows[:HELD_OUT], False).batch(np.arange(HELD_OUT), rng)
-    everything = examples(training, False).batch(np.arange(len(training)), rng)
+    held_out = examples(rows[:HELD_OUT], augmented=False).batch(np.arange(HELD_OUT), rng)
+    everything = examples(training, augmented=False).batch(np.arange(len(training)), rng)
 
     preset = presets.PRESETS["paper"]
     network = fitting.build("sketch", preset.architecture, {"labels": []}, (1, 1), 0).network
@@ -49,7 +49,7 @@ def main(drawings: Path, longest: int = 250, steps: int = 60) -> None:
         theirs = zoo.sketch.from_magenta(folder, beta=beta)
 
     clock = Race(lambda vae: 0, math.inf, every=1, limit=math.inf)
-    dataset = Dataset(examples(training, True), None, preprocessing={"labels": []})
+    dataset = Dataset(examples(training, augmented=True), None, preprocessing={"labels": []})
     preset = preset.replace(beta=theirs.config.beta, epochs=1)
     ours, _ = fitting.fit("sketch", dataset, preset, progress=False, callbacks=[clock])
 

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(
 )
 SIZES = {"enc_rnn_size": 12, "dec_rnn_size": 20, "z_size": 6, "num_mixture": 4, "batch_size": 3}
 DRAWINGS = [stimuli.drawing(stimulus).simplified() for stimulus in CASES["sketch"].stimuli]
-BATCH = Drawings.of(DRAWINGS, np.zeros(3), np.arange(3), False).batch(np.arange(3), None)
+BATCH = Drawings.of(DRAWINGS, np.zeros(3), np.arange(3), augmented=False).batch(np.arange(3), None)
 
 
 @pytest.fixture(scope="module")

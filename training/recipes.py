@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ml_dtypes import bfloat16
+
 import zoo
 from training import stages
 from zoo import folder, learning
@@ -23,6 +25,10 @@ class Recipe:
     data: str
     credit: str
     method: str
+    name: str | None = None
+    preset: str = "default"
+    # Whether to keep only the digits that bfloat16 has, which halves the download.
+    rounded: bool = False
     license: str | None = None
     test_data: str | None = None
     variants: list[dict[str, Any]] = field(default_factory=lambda: [{}])
@@ -38,7 +44,9 @@ class Recipe:
     def prepare(self, data: Path, runs: Path) -> None:
         """Read the data into arrays."""
         for name, variant in self._named():
-            plan = learning.plan(self.domain, data / self.data, "default", self.settings | variant)
+            plan = learning.plan(
+                self.domain, data / self.data, self.preset, self.settings | variant
+            )
             stages.save_plan(runs / f"{name}.data.npz", *plan)
 
     def fit(self, runs: Path) -> None:
@@ -48,8 +56,11 @@ class Recipe:
         for name, _ in self._named():
             preset, dataset = stages.load_plan(runs / f"{name}.data.npz")
             vae, record = fitting.fit(self.domain, dataset, preset, checkpoint=runs / f"{name}.npz")
-            config = learning.describe(name, self.domain, "default", preset, dataset, record)
-            stages.save_weights(runs / f"{name}.weights.npz", vae.named_arrays(), config)
+            config = learning.describe(name, self.domain, self.preset, preset, dataset, record)
+            weights = vae.named_arrays()
+            if self.rounded:
+                weights = {k: w.astype(bfloat16).astype(w.dtype) for k, w in weights.items()}
+            stages.save_weights(runs / f"{name}.weights.npz", weights, config)
 
     def export(self, data: Path, runs: Path, output: Path) -> zoo.Report:
         """Export the weights, and write each model with its figures."""
@@ -72,4 +83,5 @@ class Recipe:
         return report
 
     def _named(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        return (("-".join([self.domain, *map(str, v.values())]), v) for v in self.variants)
+        first = self.name or self.domain
+        return (("-".join([first, *map(str, v.values())]), v) for v in self.variants)

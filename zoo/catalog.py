@@ -39,7 +39,8 @@ def available() -> list[Shipped]:
                 name=config.name,
                 domain=config.domain,
                 variant=config.variant,
-                default=config.variant == domains.part(config.domain, "presets").VARIANT,
+                default=config.is_current
+                and config.variant == domains.part(config.domain, "presets").VARIANT,
                 options=tuple(model_class(config).options),
                 beta=config.beta,
                 beta_range=config.beta_range,
@@ -100,7 +101,7 @@ def _on_disk(name: files.PathLike, settings: dict[str, Any]) -> tuple[Path, Conf
     if isinstance(name, str) and name in domains.DOMAINS:
         default = domains.part(name, "presets").VARIANT
         variant = {key: settings.pop(key, value) for key, value in default.items()}
-        found = {path: Config.read(path) for path in shipped(name)}
+        found = current(name)
         for path, config in found.items():
             if config.variant == variant:
                 return path, config
@@ -124,6 +125,12 @@ def _on_disk(name: files.PathLike, settings: dict[str, Any]) -> tuple[Path, Conf
 def shipped(domain: str = "") -> list[Path]:
     """The folders of the shipped models, or of one domain's."""
     return [path.parent for path in sorted(PRETRAINED.glob(f"{domain}*/{FILE}"))]
+
+
+def current(domain: str) -> dict[Path, Config]:
+    """The models that a domain's name stands for. An earlier one is shipped under its own name."""
+    configs = {path: Config.read(path) for path in shipped(domain)}
+    return {path: config for path, config in configs.items() if config.is_current}
 
 
 def model_class(config: Config) -> type[Model]:

@@ -65,6 +65,11 @@ class Config:
                 raise ZooError("A calibration has a β for each of its delays.")
 
     @property
+    def is_current(self) -> bool:
+        """Whether it is named for its domain and variant alone, as the latest shipped ones are."""
+        return self.name == "-".join([self.domain, *map(str, self.variant.values())])
+
+    @property
     def knows_its_data(self) -> bool:
         """Whether `seen` is complete. A user's own Keras loop may have used data that it lacks."""
         unrecorded = "method" in self.training and not self.data

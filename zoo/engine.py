@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from zoo import checks
+from zoo import checks, folder
 from zoo.betas import Count
 from zoo.errors import ZooError
 from zoo.options import Defaults
@@ -124,6 +124,8 @@ class Engine:
             raise ZooError(
                 f"This trace is from {trace.model} (weights {trace.weights:.12}), and means "
                 f"nothing to {self.config.name} (weights {self.config.weights:.12})."
+                + folder.who_takes(trace.weights)
+                * (trace.weights != self.config.weights)
             )
         expected = [*self.ends.imagined, *self.defaults.cues]
         if len(trace.z) != self.ends._program.latents:

@@ -44,6 +44,13 @@ def verify(folder: Path, config: Config) -> None:
             raise ZooError(f"The model in {folder} is damaged: {name} {fault}. Copy it again.")
 
 
+def who_takes(weights: object) -> str:
+    """For a refusal: which shipped model has some weights, if one does."""
+    configs = (Config.read(path.parent) for path in sorted(PRETRAINED.glob(f"*/{FILE}")))
+    name = next((config.name for config in configs if config.weights == weights), None)
+    return f' The model that takes it is "{name}".' if name else ""
+
+
 def open_program(folder: Path, config: Config) -> runtime.Program:
     """The folder's SavedModel, once it is known to be the one that the config describes."""
     verify(folder, config)

@@ -41,7 +41,7 @@ def evaluate(
     seed: int = 0,
     **options: Any,
 ) -> Report:
-    """Measure a model, or all of a domain's shipped models, on data that they never saw.
+    """Measure a model, or all of a domain's current models, on data that they never saw.
 
     Args:
         model: A domain's name, anything else that `load` takes, or loaded models of one domain.
@@ -50,7 +50,7 @@ def evaluate(
         **options: The domain's settings for evaluation.
     """
     if isinstance(model, str) and model in domains.DOMAINS:
-        models = [catalog.load(path.name) for path in catalog.shipped(model)]
+        models = [catalog.load(path.name) for path in catalog.current(model)]
     elif isinstance(model, Sequence) and not isinstance(model, str):
         models = list(model)
     else:

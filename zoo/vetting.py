@@ -13,13 +13,13 @@ from zoo.errors import ZooError
 PURE_OPS = frozenset(
     """
     Abs AddN AddV2 All Any ArgMax BatchMatMulV2 BiasAdd Bitcast BitwiseAnd BitwiseXor BroadcastTo
-    Cast ConcatV2 Const Cos Cumsum DecodePaddedRaw DenseBincount Equal Erf Erfc Exp ExpandDims Expm1
-    Fill FloorDiv FloorMod GatherNd GatherV2 Greater GreaterEqual Identity IdentityN If IsFinite
-    IsNan Less LessEqual Log Log1p LogSoftmax LogicalAnd LogicalNot LogicalOr LowerBound MatMul Max
-    Maximum Mean Min Minimum Mul Ndtri Neg NoOp NotEqual OneHot OnesLike Pack Pad PadV2
-    PartitionedCall Placeholder Pow Prod RaggedRange RaggedTensorToTensor Range ReadVariableOp
-    RealDiv ReduceJoin Relu Reshape RightShift Round Rsqrt ScatterNd Select SelectV2 Shape Sigmoid
-    Sin Size Slice Softmax Softplus Split SplitV Sqrt Square SquaredDifference Squeeze
+    Cast ConcatV2 Const Conv2D Cos Cumsum DecodePaddedRaw DenseBincount Equal Erf Erfc Exp
+    ExpandDims Expm1 Fill FloorDiv FloorMod GatherNd GatherV2 Greater GreaterEqual Identity
+    IdentityN If IsFinite IsNan Less LessEqual Log Log1p LogSoftmax LogicalAnd LogicalNot LogicalOr
+    LowerBound MatMul Max Maximum Mean Min Minimum Mul Ndtri Neg NoOp NotEqual OneHot OnesLike Pack
+    Pad PadV2 PartitionedCall Placeholder Pow Prod RaggedRange RaggedTensorToTensor Range
+    ReadVariableOp RealDiv ReduceJoin Relu Reshape RightShift Round Rsqrt ScatterNd Select SelectV2
+    Shape Sigmoid Sin Size Slice Softmax Softplus Split SplitV Sqrt Square SquaredDifference Squeeze
     StatefulPartitionedCall StatelessIf StatelessWhile StaticRegexFullMatch StaticRegexReplace
     StopGradient StridedSlice StringJoin StringLower StringSplitV2 StringStrip
     StringToHashBucketFast Sub Sum Tanh TensorListFromTensor TensorListGetItem TensorListReserve

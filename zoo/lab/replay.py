@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from zoo import domains
+from zoo import domains, folder
 from zoo.errors import ZooError
 from zoo.lab import design
 from zoo.lab.stimuli import Row
@@ -38,7 +38,10 @@ def replay(model: Model, row: Mapping[str, Any]) -> Recall:
         if name not in row:
             raise ZooError(f"Replaying needs a whole row of the table, and this has no {name!r}.")
     if row["weights"] != model.config.weights:
-        raise ZooError(f"This row is from other weights ({row['model']}, {row['weights']!s:.12}).")
+        raise ZooError(
+            f"This row is from other weights ({row['model']}, {row['weights']!s:.12})."
+            + folder.who_takes(row["weights"])
+        )
     earlier = [] if blank(row["earlier_betas"]) else str(row["earlier_betas"]).split()
     betas = [_number(beta) for beta in [*earlier, row["beta"]]]
     per_item = tasks.ITEM in row and not recognition and "share" not in row

@@ -10,9 +10,10 @@ import numpy as np
 from zoo import checks
 from zoo.errors import ZooError
 from zoo.examples import Dataset, Parent, hold_out
-from zoo.sketch import formats, labels
+from zoo.sketch import ambiguous, formats, labels, stimuli, synthetic
 from zoo.sketch.drawings import MAX_POINTS, Drawing
-from zoo.sketch.examples import Drawings
+from zoo.sketch.examples import RULED, WIDTHS, Drawings
+from zoo.sketch.ruled import FIGURES
 
 logger = logging.getLogger("zoo")
 
@@ -30,11 +31,17 @@ def prepare(
     oversample: Sequence[str] = (),
     oversample_to: int = 3000,
     reserve: int = 0,
+    unlabelled: float = 0.0,
+    ruled: int = 0,
+    widths: Sequence[int] = WIDTHS,
 ) -> Dataset:
     """Split by drawing, without repeats. `label` names them all, whatever their files say.
 
     Each label in `oversample` keeps `reserve` drawings out of sight for testing, and repeats the
     rest to about `oversample_to` in a pass. Any other gives at most `most_per_label`.
+
+    A pass also has the share `unlabelled` of the drawings again with no label, and `ruled` random
+    ruled figures. `widths` are the numbers of points that a batch may be padded to.
     """
     left_out = Counter[str]()
     drawings, too_long = _distinct(formats.drawings(data, left_out))
@@ -67,10 +74,20 @@ def prepare(
         repeats[number] = max(round(oversample_to / max(counts[number], 1)), 1)
 
     rows = np.repeat(training, repeats[numbers[training]])
+    again = training[: round(checks.number("unlabelled", unlabelled, 0, 1) * len(training))]
+    figures = _ruled(checks.whole("ruled", ruled, 0), rng, [everything[row] for row in training])
+    extra = [everything[row] for row in again] + figures
+    rows = np.r_[rows, len(everything) + np.arange(len(extra))]
+    everything += extra
+    numbers = np.r_[numbers, np.repeat([0, RULED], [len(again), len(figures)])]
+    if not checks.is_flat(widths):
+        raise ZooError(f"widths must be a list of numbers of points, not {widths!r}.")
+    widths = sorted(checks.whole("A width", width, 1, MAX_POINTS) for width in widths)
     checked = held_out[:VALIDATION_DRAWINGS]
     summary = {
         "training_drawings": len(training),
         "validation_drawings": len(held_out),
+        "ruled_figures": len(figures),
         "too_long": too_long,
         "blank": left_out[formats.BLANK],
         "labels": len(set(filter(None, words))),
@@ -78,12 +95,21 @@ def prepare(
         "drawings_of_oversampled_labels": {names[n - 1]: int(counts[n]) for n in sorted(favoured)},
     }
     return Dataset(
-        Drawings.of(everything, numbers, rows, augmented=True),
-        Drawings.of(everything, numbers, checked, augmented=False) if len(checked) else None,
+        Drawings.of(everything, numbers, rows, augmented=True, widths=widths),
+        Drawings.of(everything, numbers, checked, augmented=False, widths=widths)
+        if len(checked)
+        else None,
         summary,
         {"labels": names},
         seen=[prints[row] for row in used],
     )
+
+
+def _ruled(count: int, rng: np.random.Generator, doodles: Sequence[Drawing]) -> list[Drawing]:
+    """Random figures, with none of those that models are tested on."""
+    tests = [figure.drawing for figure in ambiguous.ambiguous_figures().values()]
+    tests += map(stimuli.from_strokes, FIGURES.values())
+    return list(synthetic.figures(count, rng, doodles, tests)) if count else []
 
 
 def _distinct(drawings: Any) -> tuple[dict[str, Drawing], int]:

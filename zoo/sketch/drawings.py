@@ -13,6 +13,8 @@ from zoo.errors import ZooError
 
 # The longest drawing that a model takes or makes, after simplifying. It is Magenta's limit too.
 MAX_POINTS = 250
+# A model that sees ink takes this many as they are. Of more, it drops those within FINE of a line.
+MAX_INK_POINTS, FINE = 4000, 0.25
 MAX_RAW_POINTS = 1_000_000
 MAX_TEMPERATURE = 2
 # Quick, Draw! scales the longer side to this, and drops points within TOLERANCE of a line.
@@ -77,14 +79,14 @@ class Drawing(Sequence[np.ndarray]):
         places = self.points[:, :2] - self.points[:, :2].min(axis=0)
         return places * (GRID / (places.max() or 1))
 
-    def simplified(self) -> "Drawing":
+    def simplified(self, tolerance: float = TOLERANCE) -> "Drawing":
         """The points that Ramer-Douglas-Peucker keeps on Quick, Draw!'s grid, where they were."""
         # Rounded finely, so that an exact tie falls the same way at every scale.
         places, kept = self.on_grid().round(6), []
         ends = (np.flatnonzero(self.points[:, 2]) + 1).tolist()
         for a, b in zip([0, *ends], ends, strict=False):
             some = (
-                simplify_coords_idx(places[a:b], TOLERANCE).tolist() if b - a > 2 else range(b - a)
+                simplify_coords_idx(places[a:b], tolerance).tolist() if b - a > 2 else range(b - a)
             )
             kept += [a + index for index in some]
         return Drawing(self.points[kept], self.label, self.id)
@@ -92,13 +94,21 @@ class Drawing(Sequence[np.ndarray]):
     @functools.cached_property
     def prepared(self) -> np.ndarray:
         """The simplified points, if a model can take that many."""
-        points = self.simplified().points
-        if len(points) > MAX_POINTS:
+        return self.simplified()._at_most(MAX_POINTS)
+
+    @functools.cached_property
+    def inked(self) -> np.ndarray:
+        """The points for a model that sees ink. Simplifying would depend on where lines start."""
+        few = len(self.points) <= MAX_INK_POINTS
+        return (self if few else self.simplified(FINE))._at_most(MAX_INK_POINTS)
+
+    def _at_most(self, limit: int) -> np.ndarray:
+        if len(self.points) > limit:
             raise ZooError(
-                f"This drawing has {len(points):,} points after simplifying, and the limit is "
-                f"{MAX_POINTS}. Leave out some of its strokes."
+                f"This drawing has {len(self.points):,} points after simplifying, and the limit is "
+                f"{limit:,}. Leave out some of its strokes."
             )
-        return points
+        return self.points
 
     def fingerprint(self) -> str:
         """A short hash that ignores place and scale."""

@@ -18,7 +18,7 @@ class Judge:
 
     def __init__(self, first: Sequence[Drawing], second: Sequence[Drawing]) -> None:
         count = min(len(first), len(second))
-        self._known = _features([*first[:count], *second[:count]])
+        self._known = features([*first[:count], *second[:count]])
         distances = cdist(self._known, self._known, "sqeuclidean")
         self._width = distances.mean()
         kernel = np.exp(-distances / self._width) + RIDGE * np.eye(2 * count)
@@ -30,7 +30,7 @@ class Judge:
 
     def lean(self, drawings: Sequence[Drawing]) -> np.ndarray:
         """About 1 for a drawing like the first set, and -1 for one like the second."""
-        distances = cdist(_features(drawings), self._known, "sqeuclidean")
+        distances = cdist(features(drawings), self._known, "sqeuclidean")
         return np.exp(-distances / self._width) @ self._weights
 
 
@@ -44,7 +44,8 @@ def raster(drawing: Drawing, side: int, margin: int) -> np.ndarray:
     return picture
 
 
-def _features(drawings: Sequence[Drawing]) -> np.ndarray:
+def features(drawings: Sequence[Drawing]) -> np.ndarray:
+    """How much edge each part of each drawing has in each direction, (drawings, features)."""
     pictures = np.array([raster(drawing, SIDE, MARGIN) for drawing in drawings], np.float32)
     dy, dx = np.gradient(ndimage.gaussian_filter(pictures, (0, 0.8, 0.8)), axis=(1, 2))
     strength, angle = np.hypot(dx, dy), np.arctan2(dy, dx)
@@ -53,5 +54,5 @@ def _features(drawings: Sequence[Drawing]) -> np.ndarray:
         edges = strength * np.cos(angle - direction) ** 8
         blurred = ndimage.gaussian_filter(edges, (0, CELL / 2, CELL / 2))
         cells.append(blurred[:, CELL // 2 :: CELL, CELL // 2 :: CELL].reshape(len(pictures), -1))
-    features = np.sqrt(np.hstack(cells))
-    return features / np.linalg.norm(features, axis=1, keepdims=True)
+    found = np.sqrt(np.hstack(cells))
+    return found / np.linalg.norm(found, axis=1, keepdims=True)

@@ -20,7 +20,7 @@ NINE = tuple(dict.fromkeys(label for pair in PAIRS for label in pair))
 
 def of(config: Config) -> list[str]:
     """The labels that a model can be told. Magenta's networks take none."""
-    return list(config.preprocessing["labels"]) if config.architecture["aligned"] else []
+    return list(config.preprocessing["labels"]) if config.architecture.get("aligned", True) else []
 
 
 def plain(label: Any) -> str:

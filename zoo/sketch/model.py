@@ -16,6 +16,7 @@ from zoo.runtime import Arrays
 from zoo.sketch import formats, labels, stimuli
 from zoo.sketch.drawings import GRID, MAX_TEMPERATURE, Drawing
 from zoo.sketch.labels import PAIRS
+from zoo.sketch.presets import sees_ink
 from zoo.sketch.results import Panels, SketchRecall
 
 MAX_ROWS = 50
@@ -111,7 +112,8 @@ class SketchModel(Model):
         return formats.read_one(stimulus) if named else stimuli.drawing(stimulus)
 
     def _inputs(self, shown: list[Any]) -> Arrays:
-        points = rows.each(lambda drawing: drawing.prepared, shown)
+        ink = sees_ink(self.config.architecture)
+        points = rows.each(lambda drawing: drawing.inked if ink else drawing.prepared, shown)
         return {"points": np.fromiter(points, object), "length": np.fromiter(map(len, points), int)}
 
     def _call(self, signature: str, rows: Arrays) -> Arrays:

@@ -19,8 +19,10 @@ from zoo.examples import Examples
 from zoo.sketch.cells import Recurrent
 from zoo.sketch.decoders import AlignedDecoder, PlainDecoder, Plan
 from zoo.sketch.drawings import MAX_POINTS
+from zoo.sketch.ink.network import InkNetwork
 from zoo.sketch.mixture import END, UP, Mixture
 from zoo.sketch.pen import Pen
+from zoo.sketch.presets import sees_ink
 from zoo.vae import Batch, Network
 
 LABEL_WIDTH = 64
@@ -163,8 +165,9 @@ class SketchNetwork(Network):
         return self.labels(label) if self.aligned else ops.zeros_like(label, "float32")[:, None]
 
 
-def create(architecture: Mapping[str, Any], preprocessing: Mapping[str, Any]) -> SketchNetwork:
-    return SketchNetwork(len(preprocessing["labels"]), **architecture)
+def create(architecture: Mapping[str, Any], preprocessing: Mapping[str, Any]) -> Network:
+    kind = InkNetwork if sees_ink(architecture) else SketchNetwork
+    return kind(len(preprocessing["labels"]), **architecture)
 
 
 def _steps(stimuli: Batch) -> Tensor:

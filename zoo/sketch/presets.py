@@ -1,8 +1,17 @@
 """The sketch networks, and the words for their model cards."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from zoo.settings import CardText, Fitting, Preset, Tuning
 
 VARIANT: dict[str, float] = {}
+
+
+def sees_ink(architecture: Mapping[str, Any]) -> bool:
+    """Whether a network is the `ink` preset's, and not one that reads strokes in order."""
+    return "detail" in architecture
+
 
 PRESETS = {
     "default": Preset(
@@ -21,6 +30,22 @@ PRESETS = {
         beta_range=(0.01, 3.0),
         beta=0.04,
         fitting=Fitting(epochs=20, batch_size=96, learning_rate=4e-3, weight_decay=0.05, tilt=-0.5),
+    ),
+    # The shipped model's. It needs a GPU and many drawings.
+    "ink": Preset(
+        {
+            "gist": 96,
+            "detail": 6,
+            "sight_width": 128,
+            "sight_depth": 2,
+            "hand_width": 256,
+            "hand_depth": 4,
+            "gist_beta": 2.5,
+            "detail_beta": 0.045,
+        },
+        beta_range=(0.01, 3.0),
+        beta=0.04,
+        fitting=Fitting(epochs=100, batch_size=512, learning_rate=2e-3, weight_decay=0.05),
     ),
     # Magenta's default sizes, at the β of the paper's Fig 3. It has no labels: the paper trains one
     # for each.

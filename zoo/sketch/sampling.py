@@ -1,5 +1,6 @@
 """Drawing from a trace, a step at a time for the whole batch, inside the SavedModel."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -14,6 +15,8 @@ from zoo.sketch.pen import Pen
 # The pen lands on this many places in a frame's unit, which for the default network is Quick,
 # Draw!'s grid. Otherwise the last digits, which vary with the batch, would grow at each step.
 STEPS = GRID / SPAN
+# From the step's number and the rows' state: their next state, place and choice.
+Step = Callable[[Tensor, Any], tuple[Any, Tensor, Tensor]]
 
 
 def sample(
@@ -25,27 +28,15 @@ def sample(
     key: Tensor,
     sound: Tensor,
 ) -> tuple[Tensor, Tensor]:
-    """Each row's places and pen states, until all have ended or are one step past the limit.
-
-    A row that has ended leaves the batch, so one long drawing does not slow the rest.
-    """
+    """Each row's places, in steps from the frame's origin, and pen states."""
     decoder, rows = network.decoder, tf.shape(z)[0]
     plan = network.plan(z, age, label)
-    constants = (decoder.lstm.context(plan.context), plan.films, temperature, key)
-    # A drawing ends when its chance of having come this far falls below one draw, which a low
-    # temperature pulls toward a half. Cooling each step's small chance would make it endless.
-    draw = noise.uniform(key, [-1])
-    odds = tf.cast(tf.math.log(draw / (1 - draw)), tf.float32) * temperature
-    live = (tf.range(rows), Pen.at_rest(rows), plan.state, tf.nn.softplus(odds[:, 0]), constants)
+    constants = (tf.range(rows), decoder.lstm.context(plan.context), plan.films, temperature, key)
     draws = decoder.mixtures + 2
 
-    def among(kept: Tensor, tensors: Any) -> Any:
-        places = tf.where(kept)[:, 0]
-        return tf.nest.map_structure(lambda x: tf.gather(x, places), tensors)
-
-    def step(t: Tensor, live: Any, log: Any) -> tuple[Tensor, Any, Any]:
-        who, pen, state, left, constants = live
-        gates, films, heat, keys = constants
+    def step(t: Tensor, live: Any) -> tuple[Any, Tensor, Tensor]:
+        pen, state, left, constants = live
+        who, gates, films, heat, keys = constants
         now, window = Pen(*(field[:, None] for field in pen)), tf.gather(plan.window(t, 1), who)
         read = decoder.read(films, now, window)
         h, (*state, _) = decoder.lstm.cell(read[:, 0], [*state, gates])
@@ -57,18 +48,61 @@ def sample(
         offset = tf.round(offset * STEPS) / STEPS
         left += log_go
         chosen = tf.where((left < 0) & (t > 0), END, chosen)
-        pen, going = pen.moved(offset, chosen, t == 0), chosen != END
-        entry = tf.concat([pen.place, tf.cast(chosen - END, tf.float32)[:, None]], axis=1)
+        pen = pen.moved(offset, chosen, t == 0)
+        return (pen, list(state), left, constants), pen.place, chosen
+
+    first = (Pen.at_rest(rows), plan.state, patience(key, temperature), constants)
+    places, states = run(step, first, sound)
+    return tf.round(places * STEPS), states
+
+
+def patience(key: Tensor, temperature: Tensor) -> Tensor:
+    """In nats, how unlikely each drawing may become to have come so far, before it ends.
+
+    A low temperature pulls this one draw toward a half. Cooling each step's small chance of ending
+    would make a drawing endless.
+    """
+    draw = noise.uniform(key, [-1])
+    odds = tf.cast(tf.math.log(draw / (1 - draw)), tf.float32) * temperature
+    return tf.nn.softplus(odds[:, 0])
+
+
+def run(
+    step: Step, first: Any, sound: Tensor, growing: Sequence[Tensor] = ()
+) -> tuple[Tensor, Tensor]:
+    """The sound rows' places and choices, until all have chosen END or are one past the limit.
+
+    A row that has ended leaves the batch, so one long drawing does not slow the rest. `growing`
+    are the parts of the `first` state whose second axis lengthens at each step.
+    """
+    rows = tf.shape(sound)[0]
+
+    def among(kept: Tensor, tensors: Any) -> Any:
+        places = tf.where(kept)[:, 0]
+        return tf.nest.map_structure(lambda x: tf.gather(x, places), tensors)
+
+    def logged(t: Tensor, live: Any, log: Any) -> tuple[Tensor, Any, Any]:
+        who, (state, place, chosen) = live[0], step(t, live[1])
+        entry = tf.concat([place, tf.cast(chosen - END, tf.float32)[:, None]], axis=1)
         log = log.write(t, tf.scatter_nd(who[:, None], entry, [rows, 3]))
-        live = (who, pen, list(state), left, constants)
+        live, going = (who, state), chosen != END
         return t + 1, tf.cond(tf.reduce_all(going), lambda: live, lambda: among(going, live)), log
 
-    live = among(sound, live)
+    def shape(x: Tensor) -> tf.TensorShape:
+        free = 1 + any(x is each for each in growing)
+        return tf.TensorShape([None] * free + x.shape[free:].as_list())
+
+    live = (tf.range(rows), first)
     log = tf.TensorArray(tf.float32, 0, dynamic_size=True, element_shape=(None, 3))
     _, _, log = tf.while_loop(
         lambda t, live, _: (t == 0) | ((t <= MAX_POINTS) & (tf.size(live[0]) > 0)),
-        step,
-        (0, live, log),
+        logged,
+        (0, among(sound, live), log),
+        shape_invariants=(
+            tf.TensorShape([]),
+            tf.nest.map_structure(shape, live),
+            tf.TensorShape(None),
+        ),
         parallel_iterations=1,
     )
     moves = tf.transpose(log.stack(), [1, 0, 2])
