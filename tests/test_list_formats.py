@@ -25,6 +25,8 @@ ARMY, SLEEP = ("navy", "united_states", "rifle"), ("bed", "rest", "nap")
         ("a.csv", "navy, united states, rifle"),
         ("a.csv", "navy\nunited states\nrifle"),
         ("a.csv", '"navy";\n"united states";\n"rifle";'),
+        ("a.csv", "List 1\n1,navy\n2,united states\n3,rifle"),
+        ("a.csv", "List 1,navy united_states rifle"),
         ("a.csv", "1,navy\n2,united states\n3,rifle"),
         ("a.csv", "Word\nnavy\n\nunited states\nrifle"),
         ("a.csv", "Session 3\n\nposition;WORD\n1;navy\n;\n2;united states\n3;rifle"),
@@ -100,6 +102,8 @@ def test_lists_with_lures(file, name, content):
         ("a.txt", "list_1\nnavy, united states, rifle\nLIST #2\nbed rest nap", {}),
         ("a.txt", "List 1\tList 2\nnavy\tbed\nunited states\trest\nrifle\tnap", {}),
         ("a.csv", "List 1,navy,united states,rifle\nList 2,bed,rest,nap", {}),
+        ("a.csv", "List 1,navy united_states rifle\nList 2,bed rest nap", {}),
+        ("a.txt", "List 1, navy, united states, rifle\nList 2, bed, rest, nap", {}),
         ("a.txt", "navy\tbed\nunited states\trest\nrifle\tnap", {"layout": "columns"}),
         (
             "a.txt",
@@ -229,6 +233,11 @@ PSIFR = "subject,list,position,trial_type,item\n" + "".join(
         ("a.txt", "ice cream\nhot dog", "each line a list, or"),
         ("a.txt", "The words for the first day\nbed\nrest\nnap", "line 1"),
         ("a.txt", "Sleep list\nbed\nrest\nnap", "line 1.*title"),
+        ("a.txt", "Sleep\n1. bed\n2. rest\n3. nap", "line 1.*title"),
+        ("a.csv", "Sleep\n1,bed\n2,rest\n3,nap", "line 1.*title"),
+        ("a.txt", "My lists\nhot\nmail\nice cream", "line 1.*title"),
+        ("a.txt", "My lists\nList 1|bed rest nap", "line 1.*title"),
+        ("a.csv", "List 1,bed\nList 1,rest\nList 2,hot\nList 2,snow", "not clear which cells"),
         ("a.txt", "DRM lists\nbed rest nap wake\nhot cold snow ice", "line 1.*title"),
         ("a.txt", "bed\nrest\nBlock B\nhot\ncold", "line 3.*title"),
         ("a.txt", "bed\nrest\nTotal 2", "line 3"),
@@ -297,3 +306,10 @@ def test_a_dataframe_with_a_list_to_a_column(shipped):
         frame.set_axis(["sleep", "cold"], axis=1), layout="lure-columns"
     )
     assert table["lure"].tolist() == ["sleep", "cold"]
+
+
+def test_a_dataframe_says_which_rows_it_left_out(shipped, caplog):
+    frame = pd.DataFrame({"List 1": ["bed", "nap", "rest"], "List 2": ["hot", "snow", "ice"]})
+    table = shipped("text").simulate(frame, where={"List 1": ["bed", "nap"]})
+    assert table["stimulus"].tolist() == ["bed nap", "hot snow"]
+    assert "Left out: 1 row that where= excludes." in caplog.text

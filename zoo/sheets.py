@@ -8,6 +8,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import IO, Any, NamedTuple
@@ -119,13 +120,9 @@ def refuse_reading(source: Any, name: str) -> None:
 
 
 class Header(NamedTuple):
-    """`roles` counts the names that were looked for. It is `doubtful` under lines like data."""
-
     line: int
     delimiter: str
     names: list[str]
-    roles: int
-    doubtful: bool
 
 
 class Sheet:
@@ -147,52 +144,48 @@ class Sheet:
         self, wanted: re.Pattern[str], is_data: Callable[[str], Any] = lambda line: False
     ) -> Header | None:
         """The first of the lines that name the most columns, `wanted` or named by the user."""
-        found, named = [], self.reading.expected
+        named, by_roles = self.reading.expected, defaultdict[int, list[Header]](list)
         for number, line in enumerate(itertools.takewhile(lambda x: not is_data(x), self.top), 1):
             for delimiter in self._delimiters * (len(line) < LONGEST_HEADER):
-                names = _cells(line, delimiter)
-                own = named.intersection(map(plain, names))
-                roles = len(own) + sum(bool(wanted.fullmatch(plain(name))) for name in names)
+                names = cells(line, delimiter)
+                roles = sum((x in named) + bool(wanted.fullmatch(x)) for x in map(plain, names))
                 if roles and (len(names) > 1 or delimiter == self._delimiters[0]):
-                    above = (x for x in self.top[: number - 1] if not COMMENT.match(x))
-                    like = [x for x in above if _width(_cells(x, delimiter)) >= _width(names)]
-                    apart = not files.is_filled(self.top[number - 2])
-                    titles = apart and all(" " in x.strip() for x in like)
-                    doubtful = bool(like) and roles < 2 and not (own or titles)
-                    found.append(Header(number, delimiter, names, roles, doubtful))
-        if not found and named:
-            raise ZooError(f"{self.name} has no header with a column {min(named)!r}.")
-        best = [header for header in found if header.roles == max(h.roles for h in found)]
-        if len(best) > 1 and _width(best[0].names) == 1 < _width(best[1].names):
-            if best[1].line == best[0].line + 1:
-                raise ZooError(
-                    f"{self.name}: is line {best[0].line} a title, or the header? "
-                    "Remove a title, or quote each cell that holds separators."
-                )
-            return best[1]
-        return best[0] if best else None
+                    by_roles[roles].append(Header(number, delimiter, names))
+        if not by_roles:
+            if named:
+                raise ZooError(f"{self.name} has no header with a column {min(named)!r}.")
+            return None
+        first, *others = by_roles[max(by_roles)]
+        if not (others and width(first.names) == 1 < width(others[0].names)):
+            return first
+        # A title of one cell may be a column's name too, such as "Words".
+        if others[0].line == first.line + 1:
+            raise ZooError(
+                f"{self.name}: is line {first.line} a title, or the header? "
+                "Remove a title, or quote each cell that holds separators."
+            )
+        return others[0]
 
     def delimiter(self) -> str:
         """For a table with no header: the one that makes the most cells."""
-        return max(self._delimiters, key=lambda d: sum(len(_cells(line, d)) for line in self.top))
+        return max(self._delimiters, key=lambda d: sum(len(cells(line, d)) for line in self.top))
 
     def rows(self, delimiter: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
         """Each row past some lines, with the number of its first line."""
-        taken: list[str] = []
-
-        def feed() -> Iterator[str]:
-            for line in itertools.islice(self.lines, after, None):
-                taken.append(line)
-                yield line
-
-        number, rows = after + 1, csv.reader(feed(), delimiter=delimiter, skipinitialspace=True)
+        # Spaces may follow a closing quote, which a strict reader would refuse.
+        closing = re.compile(rf'" +(?={re.escape(delimiter)}|$)')
+        lines = (closing.sub('"', line) for line in itertools.islice(self.lines, after, None))
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        number = after + 1
         try:
             for row in rows:
-                if '"' in taken[0]:
-                    _check_quotes(taken, delimiter, len(row))
+                # Two stray quotes make one cell of the whole rows between them.
+                if after + rows.line_num > number and len(row) > 1:
+                    spanned = delimiter.join(row).split("\n")
+                    if all(line.count(delimiter) == len(row) - 1 for line in spanned):
+                        raise csv.Error
                 yield number, [cell.strip() for cell in row]
-                number += len(taken)
-                taken.clear()
+                number = after + rows.line_num + 1
         except csv.Error as error:
             raise ZooError(
                 f"{self.name}, line {number} has a quote that does not close at the end of its "
@@ -211,9 +204,8 @@ class Sheet:
                 page.reset_dimensions()
                 if any(cell is not None for row in page.values for cell in row):
                     pages[page.title] = page
-            chosen = [
-                x for x in pages if self.reading.sheet is None or _same(x, self.reading.sheet)
-            ]
+            wanted = self.reading.sheet
+            chosen = [title for title in pages if wanted is None or plain(title) == plain(wanted)]
             if len(pages) > 0 and len(chosen) != 1:
                 raise ZooError(
                     f"{self.name} has the sheets {', '.join(map(repr, pages))}. "
@@ -228,15 +220,8 @@ def read(source: Any, suffixes: tuple[str, ...], errors: str = "strict") -> Iter
     return (Sheet(name, file, source, errors) for name, file in files.binaries(source, suffixes))
 
 
-def _check_quotes(lines: list[str], delimiter: str, width: int) -> None:
-    """Refuse a quote that never closes, closes within a cell, or swallows whole rows."""
-    text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', "".join(lines), flags=re.MULTILINE)
-    list(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
-    if len(lines) > 1 and width > 1 and all(x.count(delimiter) == width - 1 for x in lines):
-        raise csv.Error
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
+def cells(line: str, delimiter: str) -> list[str]:
+    """One line's, whatever its quotes."""
     try:
         rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
         return [cell.strip() for row in rows for cell in row]
@@ -244,16 +229,12 @@ def _cells(line: str, delimiter: str) -> list[str]:
         return []
 
 
-def _width(cells: list[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def _same(one: Any, other: Any) -> bool:
-    return plain(one) == plain(other)
+def width(row: list[str]) -> int:
+    return sum(map(bool, row))
 
 
 def _line(row: tuple[Any, ...]) -> str:
     text = io.StringIO()
-    cells = [str(x).upper() if isinstance(x, bool) else x for x in row]
-    csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(cells)
+    values = [str(x).upper() if isinstance(x, bool) else x for x in row]
+    csv.writer(text, delimiter="\t", quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(values)
     return text.getvalue()

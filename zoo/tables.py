@@ -61,6 +61,11 @@ class Table:
     # The places of the rows that follow an empty one.
     gaps: set[str] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        for name, count in Counter(map(plain, self.cells)).items():
+            if count > 1:
+                raise ZooError(f"{self.name} has two columns named {name}.")
+
     def all(
         self, roles: Sequence[str], pattern: re.Pattern[str] | None = None
     ) -> tuple[list[Any], bool]:
@@ -161,7 +166,6 @@ def of(data: Any, reading: Reading) -> Table:
         cells = pd.DataFrame(data, dtype=object)
     else:
         raise ZooError("A table is a CSV or .xlsx file, a DataFrame, or a list of dictionaries.")
-    _check_names("The table", list(cells))
     places = [f"Row {number} (counting from 0)" for number in range(len(cells))]
     return Table("the table", cells.set_axis(places), reading)
 
@@ -181,7 +185,6 @@ def _parts(sheet: Sheet, header: Header, size: int | None) -> Iterator[Table]:
     import pandas as pd
 
     names, left_out = list(filter(None, header.names)), Counter[str]()
-    _check_names(sheet.name, names)
     left_out["line above the header"] = sum(map(files.is_filled, sheet.top[: header.line - 1]))
     rows = _body(sheet, header, left_out, gaps := set[str]())
     while True:
@@ -214,7 +217,7 @@ def _body(
         elif len(own) > 1 and all(cells[p].casefold() == names[p].casefold() for p in named):
             left_out["repeated header"] += 1
         else:
-            left_out["cell under no heading"] += sum(map(bool, cells)) - sum(map(bool, own))
+            left_out["cell under no heading"] += sheets.width(cells) - sheets.width(own)
             if any(own):
                 yield f"{sheet.name}, line {line}", own
 
@@ -234,9 +237,3 @@ def _label(text: str) -> str:
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     text = _SPACING.sub(" ", _INVISIBLE.sub("", text))
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", text.strip(" '\"").rstrip(" .,;:"))
-
-
-def _check_names(table: str, names: list[Any]) -> None:
-    for name, count in Counter(map(plain, names)).items():
-        if count > 1:
-            raise ZooError(f"{table} has two columns named {name}.")

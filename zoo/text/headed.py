@@ -4,15 +4,14 @@ import dataclasses
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from zoo import checks, files, tables
+from zoo import checks, tables
 from zoo.errors import ZooError
 from zoo.sheets import plain
 from zoo.tables import Table, blank, settle
 from zoo.text import lists, words
-from zoo.text.lists import WordList
+from zoo.text.lists import WordList, say
 
 ROLES = ("words", "stimulus", "lure", "list")
 WORDS = re.compile(r"((study|studied|list)_?)?(word|item|associate)(s|_?\d+)?|stimul(us|i)")
@@ -37,26 +36,6 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-def say(layout: str) -> str:
-    return f'layout="{layout}" (--layout {layout})'
-
-
-def heading_or_word(place: str, name: str, layout: str) -> ZooError:
-    return ZooError(
-        f"{place}: is {name!r} a heading, or a word to study? Say "
-        f"{settle('columns', 'words', name)}, or {say(layout)} to study it."
-    )
-
-
-def summary(found: Sequence[WordList]) -> str:
-    """Such as "10 lists of 15 words"."""
-    low, high = min(map(len, found), default=0), max(map(len, found), default=0)
-    lures = sum(each.lure is not None for each in found)
-    sizes = f"{low} to " * (low < high) + files.counted(high, "word")
-    lured = f" with {files.counted(lures, 'lure')}" * bool(lures)
-    return f"{files.counted(len(found), 'list')} of {sizes}{lured}"
-
-
 def read(table: Table) -> list[WordList]:
     """The lists in a table, or an error if its rows could be grouped or studied in another way."""
     table.reading.check(ROLES, ("rows", "long", "blocks"))
@@ -73,7 +52,7 @@ def read(table: Table) -> list[WordList]:
 
     groups: dict[object, list[_Row]] = {}
     for (place, record), key in zip(table.records(), lists_of[table.cells.index], strict=True):
-        row = _Row(place, record, [_text(record[name]) for name in studied])
+        row = _Row(place, record, [as_text(record[name]) for name in studied])
         if whole or any(row.cells):
             groups.setdefault(key, []).append(row)
         else:
@@ -85,7 +64,7 @@ def read(table: Table) -> list[WordList]:
     how = "one to a row" if whole else "a word to a row"
     by = f", by {' and '.join(map(repr, keys))}" * bool(keys and not whole)
     source = repr(studied[0]) + f" to {studied[-1]!r}" * (len(studied) > 1)
-    table.announce(f"{summary(found)}, {how}, from {source}{by}")
+    table.announce(f"{lists.summary(found)}, {how}, from {source}{by}")
     return found
 
 
@@ -94,7 +73,7 @@ def _studied(table: Table) -> list[Any]:
     found, chosen = table.all(ROLES[:2], WORDS)
     if chosen or (len(found) > 1 and all(str(name)[-1].isdigit() for name in found)):
         return found
-    column = table.one(ROLES[:2], WORDS, lambda cell: any(map(str.isalpha, _text(cell))))
+    column = table.one(ROLES[:2], WORDS, lambda cell: any(map(str.isalpha, as_text(cell))))
     if column is None:
         raise table.error(
             f"no column is known to hold the words. {table.listing} "
@@ -107,13 +86,13 @@ def _holds_lists(table: Table, column: Any, keys: list[Any]) -> bool:
     """Whether each cell of words is a whole list."""
     if table.reading.layout or any(map(checks.is_flat, table.cells[column])):
         return table.reading.layout in (None, "rows")
-    single = lists.are_items(texts := list(filter(None, map(_text, table.kept()[column]))))
+    single = lists.are_items(texts := list(filter(None, map(as_text, table.kept()[column]))))
     # Rows that share a list's name are its phrases.
     if single is None and keys and table.cells[keys].map(tables.label).duplicated().any():
         single = all(len(text.split()) <= lists.LONGEST_PHRASE for text in texts) or None
     if single is None and texts:
         raise table.error(
-            f'is each cell of {column!r} a list, or a word or phrase? Say {say("rows")} or "long".'
+            f"is each cell of {column!r} a list, or a word or phrase? Say {say('rows', 'long')}."
         )
     return not single
 
@@ -126,7 +105,7 @@ def _lists_of(table: Table, keys: list[Any]) -> Any:
         return labels.mask((labels == "").all(axis=1)).ffill().groupby(keys, dropna=False).ngroup()
     blocks = cells.index.to_series().isin(table.gaps).cumsum()
     if not layout and blocks.nunique() > 1 and blocks.value_counts().min() > 2:
-        raise table.error(f'do the empty rows part its lists? Say {say("blocks")} or "long".')
+        raise table.error(f"do the empty rows part its lists? Say {say('blocks', 'long')}.")
     return blocks * (layout == "blocks")
 
 
@@ -198,7 +177,7 @@ def _list(table: Table, rows: list[_Row], whole: bool, lure: Any, others: list[A
     )
 
 
-def _text(cell: Any) -> str:
+def as_text(cell: Any) -> str:
     """A cell of a DataFrame as a file would hold it."""
     if checks.is_flat(cell):
         return " ".join(map(words.item, cell))

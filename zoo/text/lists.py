@@ -2,12 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from zoo import checks, sheets
+from zoo import checks, files, sheets, tables
 from zoo.errors import ZooError
 from zoo.text import words
 
@@ -117,3 +117,24 @@ def checked(studied: list[str], lure: str | None, place: str, **fields: Any) -> 
         return WordList(tuple(studied), lure or None, **fields)
     except ZooError as error:
         raise ZooError(f"{place}: {error}") from error
+
+
+def summary(found: Sequence[WordList]) -> str:
+    """Such as "10 lists of 15 words"."""
+    low, high = min(map(len, found), default=0), max(map(len, found), default=0)
+    lures = sum(each.lure is not None for each in found)
+    sizes = f"{low} to " * (low < high) + files.counted(high, "word")
+    lured = f" with {files.counted(lures, 'lure')}" * bool(lures)
+    return f"{files.counted(len(found), 'list')} of {sizes}{lured}"
+
+
+def say(layout: str, other: str = "") -> str:
+    """How to give a layout, in Python and on the command line."""
+    return f'layout="{layout}" (--layout {layout})' + (other and f' or "{other}"')
+
+
+def heading_or_word(place: str, name: str, layout: str) -> ZooError:
+    return ZooError(
+        f"{place}: is {name!r} a heading, or a word to study? Say "
+        f"{tables.settle('columns', 'words', name)}, or {say(layout)} to study it."
+    )
