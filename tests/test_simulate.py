@@ -99,6 +99,37 @@ def test_a_word_to_a_row_keeps_each_words_own_columns(shipped, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("rows", "notes"),
+    [
+        ("1,bed,first\n1,nap,\n2,hot,\n2,snow,", ["first", "", "", ""]),
+        ("1,bed,first\n,nap,\n2,hot,\n,snow,", ["first", "first", "", ""]),
+        ("1,bed,first\n,nap,\n2,hot,\n,snow,last", ["first", "", "", "last"]),
+        ("1,bed,3\n1,nap,3\n2,hot,3\n2,snow,4", ["3", "3", "3", "4"]),
+    ],
+)
+def test_a_cell_on_a_first_row_is_the_lists_only_if_its_name_is_too(shipped, file, rows, notes):
+    path = file("a.csv", f"list,word,note\n{rows}")
+    words = shipped("text").simulate(path, per_item=True).query("kind == 'studied'")
+    assert words["note"].tolist() == notes
+    assert words["list"].tolist() == ["1", "1", "2", "2"]
+    assert "input_note" not in words
+
+
+def test_a_condition_that_is_typed_once_labels_its_list(shipped, file):
+    path = file("a.csv", "list,word,note\n1,bed,a\n1,nap,\n2,hot,b\n2,snow,")
+    assert shipped("text").simulate(path)["note"].tolist() == ["a", "b"]
+
+
+def test_a_probe_that_pandas_reads_as_empty_replays(shipped, tmp_path):
+    model = shipped("text")
+    table = model.simulate([["void", "null", "zero"]], probes=["nan"], criterion=1.0, seed=0)
+    table.to_csv(tmp_path / "a.csv")
+    saved = pd.read_csv(tmp_path / "a.csv")
+    assert saved["probe"].isna().sum() == 2
+    assert {model.replay(row).seed for _, row in saved.iterrows()} == {table["seed"][0]}
+
+
 def test_pieces_add_up_to_the_boards_score(shipped, pgn_file):
     whole, pieces = (
         shipped("chess").simulate(pgn_file, ply=10, seed=0, per_item=x) for x in (False, True)

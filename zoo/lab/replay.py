@@ -17,6 +17,8 @@ from zoo.tables import blank
 _ROUNDED = 10**15
 # Bits and evidence move a little with the size of a batch, and a spreadsheet may round them.
 _CLOSE = {"rel_tol": 1e-3, "abs_tol": 0.06}
+# The words that pandas reads as an empty cell.
+_LOST = ("null", "nan")
 
 
 def seed_text(seed: int) -> str:
@@ -54,9 +56,11 @@ def replay(model: Model, row: Mapping[str, Any]) -> Recall:
         result = model.recall_over_time([shown], betas, seed=[seed], **settings)[-1][0]
 
     if recognition:
-        probe = tasks.from_probe_cell(row["probe"])
-        *_, (*_, evidence) = model.recognize_over_time(shown, [probe], betas, [seed], **settings)
-        candidates = [{"evidence": evidence.item()}]
+        # The evidence tells which word an empty probe was.
+        lost = not isinstance(row["probe"], str) and blank(row["probe"])
+        probes = [tasks.from_probe_cell(x) for x in (_LOST if lost else [row["probe"]])]
+        *_, (*_, evidence) = model.recognize_over_time(shown, probes, betas, [seed], **settings)
+        candidates = [{"evidence": each} for each in evidence.ravel().tolist()]
     elif per_item:
         candidates = list(tasks.items(model, result, Row(shown, {"lure": row.get("lure")})))
     else:
@@ -98,8 +102,8 @@ def _number(cell: Any) -> float:
 
 def _agree(cell: Any, value: Any) -> bool:
     if isinstance(value, str):
-        # pandas reads the words "null" and "nan" as empty, and a spreadsheet raises "true".
+        # A spreadsheet raises "true" to capitals.
         if blank(cell) or value in ("true", "false"):
-            return value in ("", "null", "nan") if blank(cell) else str(cell).lower() == value
+            return value in ("", *_LOST) if blank(cell) else str(cell).lower() == value
         return str(cell) == value
     return (math.isnan(value) and blank(cell)) or math.isclose(_number(cell), value, **_CLOSE)

@@ -102,7 +102,7 @@ def simulate(
                     for part in made:
                         parts.append(part.assign(subject=part["subject"] + group * subjects))
                         bar.advance(task, len(some))
-    return run.table(parts, setters)
+    return run.table(parts, setters, per_item)
 
 
 @contextlib.contextmanager
@@ -197,12 +197,15 @@ class _Run:
             )
             yield _expanded(self._trials(trials, own, ages, step, bits, used), len(probes), answers)
 
-    def table(self, parts: list[pd.DataFrame], setters: list[Any]) -> pd.DataFrame:
+    def table(self, parts: list[pd.DataFrame], setters: list[Any], per_item: bool) -> pd.DataFrame:
         """In the stimuli's order, after the user's columns, and with the provenance last."""
         made = pd.concat(parts, ignore_index=True)
         made = made.sort_values(["item", "subject"], kind="stable", ignore_index=True)
         theirs = pd.DataFrame([row.columns for row in self.rows], range(len(self.rows)))
         theirs = theirs.drop(columns=[c for c in setters if plain(c) in self.model.options])
+        if per_item:
+            own = {name for row in self.rows for cells in row.items.values() for name in cells}
+            theirs = theirs.drop(columns=list(own), errors="ignore")
         last = {
             "stimulus": np.array([*map(self.tasks.to_cell, self.shown)], object)[made["item"]],
             "model": self.model.name,

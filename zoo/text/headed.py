@@ -44,7 +44,8 @@ def read(table: Table) -> list[WordList]:
     others = [name for name in table.cells if name not in (*studied, lure)]
     whole = len(studied) > 1 or _holds_lists(table, studied[0], keys)
     lists_of = table.cells.index.to_series() if whole else _lists_of(table, keys)
-    table = (table if whole else _filled_down(table, lists_of)).filtered()
+    once = [] if whole else _on_first_rows(table, lists_of)
+    table = _filled_down(table, lists_of, once).filtered()
     if lure is not None:
         kinds = set(map(tables.filled_label, table.cells[lure]))
         if any(kinds) and all(map(_FLAG.fullmatch, filter(None, kinds))):
@@ -60,7 +61,9 @@ def read(table: Table) -> list[WordList]:
     for name in [name for name in table.free if name in others and name not in keys]:
         _check_column(table, name, list(groups.values()), keys)
 
-    found = [_list(table, group, whole, lure, others) for group in groups.values()]
+    # Where a list is named on each of its rows, a cell on its first row alone is that word's.
+    shared = [name for name in others if name in once and set(keys) & set(once)]
+    found = [_list(table, group, whole, lure, others, shared) for group in groups.values()]
     how = "one to a row" if whole else "a word to a row"
     by = f", by {' and '.join(map(repr, keys))}" * bool(keys and not whole)
     source = repr(studied[0]) + f" to {studied[-1]!r}" * (len(studied) > 1)
@@ -109,14 +112,18 @@ def _lists_of(table: Table, keys: list[Any]) -> Any:
     return blocks * (layout == "blocks")
 
 
-def _filled_down(table: Table, lists_of: Any) -> Table:
-    """A column for `where` that is filled on each list's first row alone holds for all its rows."""
+def _on_first_rows(table: Table, lists_of: Any) -> list[Any]:
+    """The columns that are empty past each list's first row, as merged cells are."""
+    later = table.cells[lists_of.duplicated()]
+    return [name for name in later if all(map(blank, later[name]))]
+
+
+def _filled_down(table: Table, lists_of: Any, once: list[Any]) -> Table:
+    """A column filled `once` holds for whole lists in `where`, unless that asks for empty cells."""
     cells = table.cells.copy()
     for name, values in table.reading.where.items():
-        empty = cells[name := table.column(name)].map(blank)
-        if (
-            not any(map(blank, checks.several(values) or [""]))
-            and empty[lists_of.duplicated()].all()
+        if (name := table.column(name)) in once and not any(
+            map(blank, checks.several(values) or [""])
         ):
             cells[name] = cells[name].groupby(lists_of).transform("first")
     return dataclasses.replace(table, cells=cells)
@@ -157,7 +164,9 @@ def _which_rows(table: Table, name: Any, kinds: set[str]) -> ZooError:
     )
 
 
-def _list(table: Table, rows: list[_Row], whole: bool, lure: Any, others: list[Any]) -> WordList:
+def _list(
+    table: Table, rows: list[_Row], whole: bool, lure: Any, others: list[Any], shared: list[Any]
+) -> WordList:
     studied: list[str] = []
     beside: dict[str, dict[Any, Any]] = {}
     for place, record, cells in rows:
@@ -166,7 +175,7 @@ def _list(table: Table, rows: list[_Row], whole: bool, lure: Any, others: list[A
                 lists.entries(*cells) if len(cells) == 1 else lists.unpadded(cells, table.left_out)
             )
         studied += (own := lists.items(cells, place))
-        theirs = {name: record[name] for name in others}
+        theirs = {name: (rows[0].record if name in shared else record)[name] for name in others}
         beside |= dict.fromkeys(own, theirs)
     lures = {words.item(str(x)) for row in rows if not blank(x := row.record.get(lure))}
     if len(lures) > 1:

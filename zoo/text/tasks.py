@@ -23,11 +23,11 @@ NAMED = 20
 
 
 def read(path: files.PathLike) -> Iterator[Row]:
-    return map(row, layouts.read_lists(path))
+    return _rows(layouts.read_lists(path))
 
 
 def from_table(table: Table) -> Iterator[Row]:
-    return map(row, layouts.from_frame(table))
+    return _rows(layouts.from_frame(table))
 
 
 def holds(cell: Any) -> bool:
@@ -36,21 +36,26 @@ def holds(cell: Any) -> bool:
 
 
 def row(stimulus: Any) -> Row:
-    """A column that varies within a list belongs to its words, and not to the list."""
-    if not isinstance(stimulus, lists.WordList):
-        return Row(stimulus)
-    cells = list(stimulus.cells.values())
-    # A spreadsheet often fills a list's own columns on its first row alone.
-    whole = {
-        name: first
-        for name, first in (cells[0] if cells else {}).items()
-        if all(each is cells[0] or blank(each[name]) or each[name] == first for each in cells)
-    }
-    own = {
-        word: {k: v for k, v in each.items() if k not in whole}
-        for word, each in stimulus.cells.items()
-    }
-    return Row(stimulus, whole | ({"lure": stimulus.lure} if stimulus.lure else {}), items=own)
+    return next(_rows([stimulus])) if isinstance(stimulus, lists.WordList) else Row(stimulus)
+
+
+def _rows(found: Sequence[lists.WordList]) -> Iterator[Row]:
+    """A column that varies within any list is the words'.
+
+    The lists keep it too if its later cells are only empty, as under a condition typed once.
+    """
+    varied, disputed = set[str](), set[str]()
+    for each in found:
+        first, *later = list(each.cells.values()) or [{}]
+        for cells in later:
+            differ = [k for k in first if cells is not first and str(cells[k]) != str(first[k])]
+            varied.update(differ)
+            disputed.update(name for name in differ if not blank(cells[name]))
+    for each in found:
+        first = next(iter(each.cells.values()), {})
+        whole = {name: cell for name, cell in first.items() if name not in disputed}
+        own = {word: {k: v for k, v in x.items() if k in varied} for word, x in each.cells.items()}
+        yield Row(each, whole | ({"lure": each.lure} if each.lure else {}), items=own)
 
 
 def from_cell(cell: Any, folder: Path) -> Any:
