@@ -62,6 +62,7 @@ def test_one_list(file, name, content):
     ("name", "content"),
     [
         ("a.txt", "army: navy, united states, rifle\n\nsleep: bed rest nap"),
+        ("a.txt", "army: navy, united states, rifle,\nsleep: bed, rest, nap,"),
         ("a.txt", "army: navy,united states,rifle\nsleep: bed,rest,nap"),
         ("a.txt", "army:\tnavy\tunited states\trifle\nsleep:\tbed\trest\tnap"),
         ("a.csv", 'Lure,Words\narmy,"navy, united states, rifle"\nsleep,bed rest nap'),
@@ -254,6 +255,10 @@ PSIFR = "subject,list,position,trial_type,item\n" + "".join(
         ("a.csv", "list,word,shown\n1,bed,1\n1,rest,1\n1,sleep,0", "--where shown=VALUE"),
         ("a.csv", "word,lure\nbed,0\nrest,0\nsleep,1", "--where lure=VALUE"),
         ("a.csv", PSIFR, "column 'subject' divide|trial_type=VALUE"),
+        ("a.csv", "list,word\n,bed\n1,rest\n1,nap", "line 2: which list"),
+        ("a.csv", "list,word\n1,bed\n1,rest\n,hot\n2,snow", "line 4: which list"),
+        ("a.csv", "lure,word\nsleep,bed\nsleep,rest\n,table\n,chair", "line 4: which list"),
+        ("a.csv", "My lists\nList 1,List 2\nbed,hot\nnap,snow", "title with #"),
         ("a.csv", "list,lure,word\n1,sleep,bed\n1,cold,hot", "two lures"),
         ("a.txt", "bed 0.63\nrest 0.47", "more than words|each line a list"),
         ("a.txt", "sleep - bed, rest, awake", "more than words"),
@@ -291,12 +296,19 @@ def test_the_studied_rows_of_an_export(file, shipped):
             {"type": "Old"},
         ),
         ("list,word,type\n1,sleep,lure\n,bed,\n,nap,\n2,cold,lure\n,hot,", {"type": ""}),
+        ("list,word,phase\n,ready,intro\n1,bed,a\n1,nap,a\n2,hot,a", {"phase": "a"}),
         ("list,day,word\n1,a,bed\n,,nap\n2,a,hot\n3,b,cat\n,,dog", {"day": "a"}),
     ],
 )
 def test_a_filter_keeps_each_list_apart(file, text, where):
     expected = [WordList(("bed", "nap")), WordList(("hot",))]
     assert read_lists(file("a.csv", text), where=where) == expected
+
+
+def test_merged_cells_within_merged_cells(file):
+    text = "who,list,word\na,1,bed\n,,nap\n,2,hot\n,,ice\nb,1,bed\n,,nap\n,2,cat\n,,dog"
+    found = read_lists(file("a.csv", text), columns={"list": ["who", "list"]})
+    assert [" ".join(each) for each in found] == ["bed nap", "hot ice", "bed nap", "cat dog"]
 
 
 def test_a_dataframe_with_a_list_to_a_column(shipped):

@@ -65,6 +65,11 @@ def test_a_first_position_that_is_mistyped_is_no_title(file, between):
         read_positions(file("a.fen", f"{BOARDS[0].replace('/', between)}\n{ENDING}"))
 
 
+def test_a_word_processors_dashes_keep_the_side_to_move(file):
+    (board,) = read_positions(file("a.fen", f"{ENDING} b – – 3 40"))
+    assert board.fen() == f"{ENDING} b - - 3 40"
+
+
 def test_two_columns_of_positions(file):
     path = file("a.csv", "shown,answer\n{},{}".format(*BOARDS))
     with pytest.raises(ZooError, match="--column fen=NAME"):

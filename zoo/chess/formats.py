@@ -24,6 +24,8 @@ _FEN = re.compile(
     r'(?<![^\s,;"\'|=:.])([^\s,;"\'|=:./]*(?:/[^\s,;"\'|=:./]*){2,})'
     r"(\s+[wb]\s+[-A-Ha-hKQkq]+\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+\b)?)?"
 )
+# What a word processor makes of a hyphen between spaces.
+_DASH = re.compile("[–—−]")
 _RANKS = re.compile(r"(?=.*(8/8|[A-Za-z]))[1-8pnbrqkPNBRQK/]+")
 _PGN_START = re.compile(r'\s*(\[\w+\s+"|1\s*\.\s*(N?[a-h][34]|N[a-h]3)\b)')
 _NAMED = re.compile(r"(.*_)?fens?(_.*)?|" + "|".join(COLUMNS))
@@ -205,5 +207,5 @@ def _board(place: str, text: str) -> chess.Board:
 
 def _fens(text: str) -> list[re.Match[str]]:
     # Dates and addresses have slashes too, so a near miss counts only if it is mostly FEN.
-    matches = _FEN.finditer(boards.closed_up(text))
+    matches = _FEN.finditer(boards.closed_up(_DASH.sub("-", text)))
     return [m for m in matches if m[1].count("/") >= 6 or _RANKS.fullmatch(m[1])]

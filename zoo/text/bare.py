@@ -134,7 +134,7 @@ def _grid_layout(name: str, lines: list[Line]) -> str:
     raise ZooError(
         f"{name}: it is not clear which cells are a list. Say {say('rows', 'columns')}; or "
         '"named-columns" or "lure-columns" if the first row names each. If it is a header, say '
-        f"{tables.settle('columns', 'words', 'NAME')}."
+        f"{tables.settle('columns', 'words', 'NAME')}. Start a title with #."
     )
 
 
@@ -170,7 +170,7 @@ def _layout(name: str, lines: list[Line], is_table: bool) -> str:
         )
     some_headed = any(headed)
     for line, before, has_head in zip(lines, ["", *texts], headed, strict=False):
-        if not single and (before.endswith(",") or (some_headed and not has_head)):
+        if not (single or has_head) and (some_headed or before.endswith(",")):
             raise ZooError(
                 f"{line.place}: is this a new list? Join it to the line that it continues, start a "
                 f"title with #, or say {say('rows')}."

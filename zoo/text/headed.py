@@ -54,6 +54,8 @@ def read(table: Table) -> list[WordList]:
     groups: dict[object, list[_Row]] = {}
     for (place, record), key in zip(table.records(), lists_of[table.cells.index], strict=True):
         row = _Row(place, record, [as_text(record[name]) for name in studied])
+        if key == -1 and any(row.cells):
+            raise ZooError(f"{place}: which list is this word in? Fill in its {keys[0]!r}.")
         if whole or any(row.cells):
             groups.setdefault(key, []).append(row)
         else:
@@ -101,11 +103,14 @@ def _holds_lists(table: Table, column: Any, keys: list[Any]) -> bool:
 
 
 def _lists_of(table: Table, keys: list[Any]) -> Any:
-    """For each row that is a word, its list. One is often named on its first row alone."""
+    """For each row that is a word, its list, or -1 if others are named and it is not."""
     cells, layout = table.cells, table.reading.layout
     if keys:
-        labels = cells[keys].map(tables.filled_label)
-        return labels.mask((labels == "").all(axis=1)).ffill().groupby(keys, dropna=False).ngroup()
+        labels = cells[keys].map(tables.filled_label).mask(lambda x: x == "")
+        # Where no name repeats on the next row, each holds for the empty cells below it.
+        labels = labels.apply(lambda x: x if (x == x.shift()).any() else x.ffill())
+        named = labels.notna().any(axis=1)
+        return labels.groupby(keys, dropna=False).ngroup().mask(~named & named.any(), -1)
     blocks = cells.index.to_series().isin(table.gaps).cumsum()
     if not layout and blocks.nunique() > 1 and blocks.value_counts().min() > 2:
         raise table.error(f"do the empty rows part its lists? Say {say('blocks', 'long')}.")
