@@ -131,7 +131,7 @@ def test_every_file_holds_one_drawing(tmp_path):
         ("a.csv", "x,y\n1,2", "column named drawing"),
         ("a.bin", "x" * 40, "ends within"),
         ("a.npz", "text", "Cannot read"),
-        ("a.png", "", "extension"),
+        ("a.gif", "", "extension"),
         ("a.svg", "<svg", "not a sound SVG"),
         ("a.svg", "<html/>", "not an SVG"),
     ],

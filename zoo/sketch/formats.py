@@ -1,4 +1,4 @@
-"""Reading drawings: Quick, Draw!'s ndjson, .bin and CSV, Sketch-RNN's .npz, and SVG."""
+"""Reading drawings: Quick, Draw!'s ndjson, .bin and CSV, Sketch-RNN's .npz, SVG and pictures."""
 
 import contextlib
 import dataclasses
@@ -18,10 +18,12 @@ from zoo.errors import ZooError
 from zoo.sketch import npz, stimuli
 from zoo.sketch.drawings import Drawing
 
-SUFFIXES = (".ndjson", ".jsonl", ".json", ".bin", ".npz", ".svg", *sheets.SUFFIXES)
+PICTURES = (".png", ".jpg", ".jpeg")
+SUFFIXES = (".ndjson", ".jsonl", ".json", ".bin", ".npz", ".svg", *PICTURES, *sheets.SUFFIXES)
 NEEDS = f"Name the column of drawings with {tables.settle('columns', 'drawing', 'NAME')}."
 _FIELDS = ("drawing", "word", "key_id")
 BLANK = "drawing with no line"
+PREVIEW = "picture beside other files of drawings"
 MAX_WHOLE_BYTES = 16_000_000
 # The key, country, whether it was recognised, the time, and the number of strokes.
 _BIN_HEADER = struct.Struct("<Q2s?IH")
@@ -31,8 +33,9 @@ def read_drawings(path: files.PathLike, split: str | None = None, **reading: Any
     """The drawings in a file, or in a folder or .zip of files.
 
     `split` picks one array of an .npz file, such as "test". A .bin or .npz file stores no label,
-    so its drawings take the file's name. An SVG file's name is its `id`. A table takes `columns=`,
-    `where=` and `sheet=`: see docs/tables.md.
+    so its drawings take the file's name. An SVG, PNG or JPEG file's name is its `id`. A folder's
+    pictures are read only if it has no other files of drawings. A table takes `columns=`, `where=`
+    and `sheet=`: see docs/tables.md.
     """
     reader = _Reader(split)
     found = list(reader.stream(path := sheets.Reading.only(reading).attach(path)))
@@ -42,9 +45,11 @@ def read_drawings(path: files.PathLike, split: str | None = None, **reading: Any
 
 def read_one(path: files.PathLike) -> Drawing:
     """The only drawing in a file."""
-    first, *more = itertools.islice(_Reader().stream(path), 2)
+    first, *more = itertools.islice((reader := _Reader()).stream(path), 2)
     if more:
         raise ZooError(f"{path} holds several drawings. Read them with zoo.sketch.read_drawings.")
+    if reader.left_out[PREVIEW]:
+        files.announce(path, "1 drawing", reader.left_out)
     return first
 
 
@@ -55,7 +60,8 @@ def drawings(data: Any, left_out: Counter[str] | None = None) -> Iterator[Drawin
     """
     reader, paths, count = _Reader(skips=True), [], 0
     reader.left_out = Counter() if left_out is None else left_out
-    items = data if checks.is_flat(data) and not isinstance(data, Drawing) else [data]
+    alone = isinstance(data, Drawing) or stimuli.is_picture(data) or not checks.is_flat(data)
+    items = [data] if alone else data
     for number, item in enumerate(items):
         if isinstance(item, str | os.PathLike):
             paths.append(item)
@@ -80,9 +86,14 @@ class _Reader:
     left_out: Counter[str] = dataclasses.field(default_factory=Counter)
 
     def stream(self, path: files.PathLike) -> Iterator[Drawing]:
-        count = -self.left_out[BLANK]
+        count, previews = -self.left_out[BLANK], None
         for name, binary in files.binaries(path, SUFFIXES):
             kind = checks.choice(f"The extension of {name}", files.suffix(name), SUFFIXES)
+            if kind in PICTURES:
+                previews = _has_strokes(path) if previews is None else previews
+                if previews:
+                    self.left_out[PREVIEW] += 1
+                    continue
             if self.split is not None and kind != ".npz":
                 raise ZooError(f"Only an .npz file has splits, and {name} is not one.")
             if kind in sheets.SUFFIXES:
@@ -112,6 +123,12 @@ class _Reader:
 
             with self.at(name):
                 drawing = stimuli.from_strokes(svg.strokes(_whole(binary)))
+                yield dataclasses.replace(drawing, id=Path(name).stem)
+        elif kind in PICTURES:
+            from zoo.sketch import pictures
+
+            with self.at(name):
+                drawing = stimuli.from_traced(pictures.from_file(binary, name))
                 yield dataclasses.replace(drawing, id=Path(name).stem)
         elif kind == ".npz":
             label = _label(name)
@@ -156,6 +173,11 @@ class _Reader:
                 blocks = (take(2 * int.from_bytes(take(2), "little")) for _ in range(count))
                 strokes = [np.frombuffer(block, np.uint8).reshape(2, -1).T for block in blocks]
                 yield dataclasses.replace(stimuli.from_strokes(strokes), label=label, id=str(key))
+
+
+def _has_strokes(path: files.PathLike) -> bool:
+    """Whether a folder has drawings that are not pictures, of which a picture may be a preview."""
+    return any(files.suffix(name) not in PICTURES for name, _ in files.binaries(path, SUFFIXES))
 
 
 def _record(record: Any) -> Drawing:

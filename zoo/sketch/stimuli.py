@@ -1,4 +1,4 @@
-"""Drawings from what users have in memory: records, lists of strokes and stroke-3 arrays."""
+"""Drawings from what users have in memory: records, strokes, stroke-3 arrays and pictures."""
 
 import json
 from collections.abc import Mapping
@@ -13,6 +13,8 @@ from zoo.sketch.drawings import GRID, MAX_RAW_POINTS, Drawing
 
 # Beyond these, a drawing's size could overflow or vanish.
 LARGEST, SMALLEST = 1e100, 1e-100
+# No array of points has rows this long, so an array with two such sides is a picture.
+MIN_SIDE = 8
 
 
 class BlankError(ZooError):
@@ -29,15 +31,19 @@ def two_circles(gap: float = 1.0) -> Drawing:
 
 
 def drawing(stimulus: Any) -> Drawing:
-    """A Quick, Draw! record, a list of (n, 2) strokes, or a stroke-3 array."""
+    """A Quick, Draw! record, a list of (n, 2) strokes, a stroke-3 array, or a picture."""
     if isinstance(stimulus, Drawing):
         return stimulus
+    if is_picture(stimulus):
+        from zoo.sketch import pictures
+
+        return from_traced(pictures.from_memory(stimulus))
     if isinstance(stimulus, Mapping) or hasattr(stimulus, "to_dict"):
         return from_record(stimulus if isinstance(stimulus, Mapping) else stimulus.to_dict())
     if not checks.is_flat(stimulus):
         raise ZooError(
-            "A drawing is a Quick, Draw! record, a list of (n, 2) strokes, a stroke-3 array or an "
-            f"SVG file, not {stimulus!r:.60}."
+            "A drawing is a Quick, Draw! record, a list of (n, 2) strokes, a stroke-3 array, a "
+            f"picture or an SVG file, not {stimulus!r:.60}."
         )
     parts = [_numbers(part) for part in stimulus]
     if parts and all(part.ndim == 1 and part.size for part in parts):
@@ -50,9 +56,25 @@ def drawing(stimulus: Any) -> Drawing:
     if any(part.size and part.shape[1:] != (2,) for part in parts):
         raise ZooError(
             "Each stroke must be an (n, 2) array of x and y. For Quick, Draw!'s lists of "
-            "[xs, ys], pass the record: {'drawing': strokes}."
+            "[xs, ys], pass the record: {'drawing': strokes}. A picture is an array of "
+            "(height, width), or (height, width, 3 or 4)."
         )
     return from_strokes(parts)
+
+
+def is_picture(stimulus: Any) -> bool:
+    """Whether this is a PIL image, or an array of grey, RGB or RGBA pixels."""
+    if hasattr(stimulus, "getbands"):
+        return True
+    shape = () if hasattr(stimulus, "to_dict") else tuple(getattr(stimulus, "shape", ()))
+    return len(shape) > 1 and min(shape[:2]) >= MIN_SIDE and shape[2:] in ((), (1,), (3,), (4,))
+
+
+def from_traced(strokes: list[np.ndarray]) -> Drawing:
+    """From the strokes that were found in a picture."""
+    if not strokes:
+        raise BlankError("The picture is blank: no line stands out from its ground.")
+    return from_strokes([stroke.round(2) for stroke in strokes])
 
 
 def from_record(record: Mapping[Any, Any]) -> Drawing:

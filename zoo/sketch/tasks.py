@@ -36,7 +36,7 @@ def from_table(table: tables.Table) -> Iterator[Row]:
 def holds(cell: Any) -> bool:
     """Whether a cell could be a drawing, or the name of its file."""
     if not isinstance(cell, str):
-        return hasattr(cell, "__len__")
+        return hasattr(cell, "__len__") or stimuli.is_picture(cell)
     return cell.startswith("[") or files.suffix(cell) in formats.SUFFIXES
 
 
