@@ -1,10 +1,17 @@
-"""Fifty ruled figures of the kind that memory experiments use. They are for testing only."""
+"""Fifty ruled figures of the kind that memory experiments use. They are for testing only.
+
+`python -m benchmarks.ruled` measures how closely each is traced from a JPEG.
+"""
 
 import io
+import time
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
+
+from zoo.sketch import scoring, stimuli
 
 Strokes = list[np.ndarray]
 
@@ -119,3 +126,22 @@ def jpeg(strokes: Sequence[np.ndarray], side: int = 300) -> tuple[bytes, float, 
         axes.plot(*stroke.T, color="black", linewidth=3, solid_capstyle="round", snap=False)
     picture.savefig(file := io.BytesIO(), format="jpeg", dpi=72, pil_kwargs={"quality": 75})
     return file.getvalue(), reach / side, corner + reach / side / 2
+
+
+def main() -> None:
+    distances, seconds = [], []
+    for strokes in FIGURES.values():
+        content, scale, origin = jpeg(strokes)
+        start = time.perf_counter()
+        traced = stimuli.drawing(Image.open(io.BytesIO(content)))
+        seconds.append(time.perf_counter() - start)
+        moved = stimuli.drawing([origin + scale * stroke for stroke in traced])
+        distances.append(scoring.score(stimuli.drawing(strokes), moved).chamfer)
+    print(
+        f"Chamfer distance: mean {np.mean(distances):.4f}, worst {max(distances):.4f}. "
+        f"Median time: {np.median(seconds):.2f} s."
+    )
+
+
+if __name__ == "__main__":
+    main()
