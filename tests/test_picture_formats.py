@@ -13,9 +13,10 @@ from matplotlib import cbook
 from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
-from benchmarks.ruled import FIGURES, jpeg
+from benchmarks.ruled import jpeg
 from zoo import ZooError
 from zoo.sketch import formats, read_drawings, scoring, stimuli, write_drawings
+from zoo.sketch.ruled import FIGURES
 
 # It has no symmetry, so a picture that was turned or flipped would not match it.
 FLAG = [stroke * 2 + [60, 20] for stroke in FIGURES["flag"]]

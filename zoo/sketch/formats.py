@@ -125,7 +125,7 @@ class _Reader:
                 drawing = stimuli.from_strokes(svg.strokes(_whole(binary)))
                 yield dataclasses.replace(drawing, id=Path(name).stem)
         elif kind in PICTURES:
-            from zoo.sketch import pictures
+            from zoo.sketch.tracing import pictures
 
             with self.at(name):
                 drawing = stimuli.from_traced(pictures.from_file(binary, name))

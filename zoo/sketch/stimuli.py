@@ -35,7 +35,7 @@ def drawing(stimulus: Any) -> Drawing:
     if isinstance(stimulus, Drawing):
         return stimulus
     if is_picture(stimulus):
-        from zoo.sketch import pictures
+        from zoo.sketch.tracing import pictures
 
         return from_traced(pictures.from_memory(stimulus))
     if isinstance(stimulus, Mapping) or hasattr(stimulus, "to_dict"):

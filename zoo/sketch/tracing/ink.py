@@ -9,7 +9,7 @@ from scipy import ndimage
 from skimage import filters, measure, morphology
 
 from zoo import files
-from zoo.sketch import photographs
+from zoo.sketch.tracing import photographs
 
 # The longer side, in pixels, at which the page is searched, its light judged, and a figure traced.
 PAGE, LIGHT, FIGURE = 1000, 200, 700

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from zoo.errors import ZooError
-from zoo.sketch import picture_ink, picture_lines
+from zoo.sketch.tracing import ink, lines
 
 # A 600 dpi scan of A4 has 35 million.
 MAX_PIXELS = 64_000_000
@@ -41,10 +41,10 @@ def from_memory(picture: Any) -> list[np.ndarray]:
 
 
 def _strokes(image: Image.Image, name: str) -> list[np.ndarray]:
-    if (ink := picture_ink.find(image, name)) is None:
+    if (found := ink.find(image, name)) is None:
         return []
-    lines = picture_lines.strokes(ink.mask, ink.darker)
-    return [ink.corner + (line + 0.5) * ink.step - 0.5 for line in lines]
+    traced = lines.strokes(found.mask, found.darker)
+    return [found.corner + (line + 0.5) * found.step - 0.5 for line in traced]
 
 
 @contextlib.contextmanager

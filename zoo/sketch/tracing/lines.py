@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from skimage import measure, morphology
 
 from zoo.errors import ZooError
-from zoo.sketch import picture_corners
+from zoo.sketch.tracing import corners
 
 # A blot narrower than this share of the figure is a dot or a line, and a wider one a filled shape.
 DOT = 0.06
@@ -53,7 +53,7 @@ def strokes(mask: np.ndarray, darker: np.ndarray) -> list[np.ndarray]:
             dots += [] if crumb else [np.array([mark.centroid[::-1]])]
             ink[mark.slice] &= ~mark.image
     lines = _lines(_branches(morphology.skeletonize(ink, method="lee")), depth, pen)
-    return [s - 2 for s in [picture_corners.polyline(line, depth, pen) for line in lines] + dots]
+    return [s - 2 for s in [corners.polyline(line, depth, pen) for line in lines] + dots]
 
 
 def _without_pinholes(ink: np.ndarray, side: float) -> np.ndarray:
@@ -159,7 +159,7 @@ def _joined(branches: list[_Branch], depth: np.ndarray, pen: float) -> list[np.n
         junctions[end].append(arm)
     onward: dict[int, int] = {}
     for meeting in (meeting for meeting in junctions.values() if len(meeting) > 1):
-        moved, ways = picture_corners.junction([arms[arm] for arm in meeting], depth, pen)
+        moved, ways = corners.junction([arms[arm] for arm in meeting], depth, pen)
         for arm, places in zip(meeting, moved, strict=True):
             if arm ^ 1 in meeting and arm % 2:  # A loop, whose other end has just been moved.
                 places = np.r_[places[: len(places) // 2], arms[arm][len(arms[arm]) // 2 :]]

@@ -1,0 +1,1 @@
+"""From a picture of line art to its centre lines."""
