@@ -21,6 +21,8 @@ from zoo.trace import Trace
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from zoo.lab.serial import Chain
+
 
 class Model:
     """A model of memory for one domain. Get one from `zoo.load` or `zoo.train`.
@@ -235,6 +237,17 @@ class Model:
         from zoo.lab import simulation
 
         return simulation.simulate(self, stimuli, **design)
+
+    def serial_reproduction(
+        self, stimulus: Any, steps: int = 10, *, seed: int | None = None, **settings: Any
+    ) -> "Chain":
+        """Bartlett's chain: at each step, a new subject studies the last one's recall.
+
+        `settings` are those of `recall`. The chain ends early at a recall that cannot be shown.
+        """
+        from zoo.lab import serial
+
+        return serial.reproduce(self, stimulus, steps, seed, settings)
 
     def replay(self, row: Mapping[str, Any]) -> Recall:
         """The recall in one row of a `simulate` table, or an error if the row holds another."""

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from zoo.display import Display
+
+if TYPE_CHECKING:
+    from zoo.strips import Tile
 
 
 def described(settings: Mapping[str, Any]) -> str:
@@ -47,6 +50,14 @@ class Recall(Display):
     @property
     def score(self) -> Any:
         """A dataclass that compares the two, or None."""
+        raise NotImplementedError
+
+    def passed_on(self) -> Any:
+        """What came back, as another subject's stimulus. It is a ZooError if nothing did."""
+        raise NotImplementedError
+
+    def tile(self) -> "Tile":
+        """What came back, as one small picture of a strip."""
         raise NotImplementedError
 
     @property

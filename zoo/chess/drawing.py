@@ -14,6 +14,7 @@ from rich.text import Text
 from zoo.chess import scoring
 from zoo.chess.boards import STATES
 from zoo.chess.scoring import Mark
+from zoo.strips import Tile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,11 +71,7 @@ def figure(seen: np.ndarray | None, recalled: np.ndarray, footer: list[str]) -> 
         for i, file in enumerate(chess.FILE_NAMES):
             axes.text(left + i + 0.5, -0.35, file, ha="center", size=7, color="#555555")
             axes.text(left - 0.3, i + 0.42, str(i + 1), size=7, color="#555555")
-        for square, (code, mark) in enumerate(zip(codes, marks, strict=True)):
-            x, y = left + square % 8, 7 - square // 8
-            _square(axes, x, y, LIGHT if (square + square // 8) % 2 == 0 else DARK, mark)
-            if code:
-                _piece(axes, x, y, STATES[code])
+        _board(axes, left, codes, marks)
     if seen is not None:
         for i, mark in enumerate(STYLES):
             _square(axes, 2.4 + 3.6 * i, -1.35, LIGHT, mark, size=0.7)
@@ -82,6 +79,27 @@ def figure(seen: np.ndarray | None, recalled: np.ndarray, footer: list[str]) -> 
     bottom = axes.get_ylim()[0] + 0.15
     axes.text(width / 2, bottom, "\n".join(footer), ha="center", va="bottom", size=8, wrap=True)
     return picture
+
+
+def tile(seen: np.ndarray | None, recalled: np.ndarray) -> Tile:
+    """The recalled board alone, with its errors marked."""
+    marks = [Mark.EMPTY if m == Mark.CORRECT else m for m in _panels(seen, recalled)[1]]
+
+    def draw(axes: Any) -> None:
+        axes.set(xlim=(0, 8), ylim=(0, 8))
+        _board(axes, 0, recalled, marks)
+
+    cells = [_cell(STATES[code], mark) for code, mark in zip(recalled, marks, strict=True)]
+    ranks = [Text().join(cells[first : first + 8]) for first in range(0, 64, 8)]
+    return Tile(draw, (2.7, 2.7), ranks, "− or [ ] omitted, + intruded, ≠ or ( ) swapped")
+
+
+def _board(axes: Any, left: float, codes: np.ndarray, marks: list[Mark]) -> None:
+    for square, (code, mark) in enumerate(zip(codes, marks, strict=True)):
+        x, y = left + square % 8, 7 - square // 8
+        _square(axes, x, y, LIGHT if (square + square // 8) % 2 == 0 else DARK, mark)
+        if code:
+            _piece(axes, x, y, STATES[code])
 
 
 def _panels(seen: np.ndarray | None, recalled: np.ndarray) -> tuple[dict[str, np.ndarray], Any]:

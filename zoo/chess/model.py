@@ -7,6 +7,7 @@ import chess
 import numpy as np
 
 from zoo.chess import boards, formats, scoring, stimuli
+from zoo.errors import ZooError
 from zoo.model import Model
 from zoo.options import CERTAINTY
 from zoo.results import Recall
@@ -15,6 +16,8 @@ from zoo.runtime import Arrays
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
+
+    from zoo.strips import Tile
 
 
 class ChessRecall(Recall):
@@ -32,6 +35,16 @@ class ChessRecall(Recall):
     def score(self) -> scoring.Score | None:
         seen, recalled = self._codes()
         return None if seen is None else scoring.score(seen, recalled)
+
+    def passed_on(self) -> str:
+        if not boards.codes(self.answer).any():
+            raise ZooError("No piece was recalled.")
+        return self.answer
+
+    def tile(self) -> "Tile":
+        from zoo.chess import drawing
+
+        return drawing.tile(*self._codes())
 
     def figure(self) -> "Figure":
         from zoo.chess import drawing

@@ -24,6 +24,7 @@ for _command in (
     remembering.recognize,
     remembering.imagine,
     experimenting.simulate,
+    experimenting.serial,
     experimenting.calibrate,
     experimenting.reproduce,
     experimenting.demo,

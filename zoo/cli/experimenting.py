@@ -1,4 +1,4 @@
-"""The commands of the lab: simulate, calibrate, reproduce and demo."""
+"""The commands of the lab: simulate, serial, calibrate, reproduce and demo."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +8,7 @@ from typer import Argument, Option
 import zoo
 from zoo import checks
 from zoo.cli import options as o
-from zoo.cli import printing
+from zoo.cli import printing, remembering
 from zoo.errors import ZooError
 
 
@@ -71,6 +71,50 @@ def simulate(
     table = memory.simulate(stimuli, **design | chosen | reading)
     simulation.write_csv(table, output, overwrite)
     print(f"Wrote {len(table):,} rows to {output}")
+
+
+@o.reads_tables
+def serial(
+    model: o.ModelName,
+    stimulus: o.Stimuli,
+    steps: Annotated[int, Option(help="How many subjects are in the chain.")] = 10,
+    beta: o.Beta = None,
+    bits: o.Bits = None,
+    delay: o.Delay = None,
+    seed: Annotated[int | None, Option(help="The chain. Without it, each run is new.")] = None,
+    certainty: o.Certainty = None,
+    n: o.Count = None,
+    sample: o.Sample = None,
+    context: o.Context = None,
+    temperature: o.Temperature = None,
+    skill: o.Skill = None,
+    ply: o.Ply = None,
+    settings: o.Settings = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="Save as .svg, .png, .pdf, .csv, .json or .ndjson."),
+    ] = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Pass one stimulus along a chain of subjects, who each study the last one's recall."""
+    from zoo.lab.serial import SUFFIXES
+
+    o.claim(output, overwrite, *stimulus)
+    if output is not None:
+        checks.choice("The extension of --output", output.suffix.lower(), SUFFIXES)
+    chosen = o.given(settings, beta=beta, bits=bits, certainty=certainty, n=n, sample=sample)
+    chosen = o.given(context=context, temperature=temperature, skill=skill, ply=ply) | chosen
+    memory, shown, _ = remembering.load_with_stimuli(model, stimulus, chosen | reading)
+    if len(shown) != 1:
+        raise ZooError(f"A chain starts from one stimulus, and there are {len(shown):,} here.")
+    call = remembering.delayed(memory, delay, chosen)
+    chain = memory.serial_reproduction(shown[0], steps, seed=seed, **call)
+    if output is not None:
+        chain.save(output, overwrite=overwrite)
+    printing.results([chain], True, json, None, overwrite)
 
 
 @o.reads_tables

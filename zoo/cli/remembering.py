@@ -51,11 +51,7 @@ def recall(
         ply=ply,
     )
     memory, shown, single = load_with_stimuli(model, stimuli, chosen | reading)
-    call: dict[str, Any] = {"seed": seed}
-    if delay is not None:
-        # In the call, so that the result names it, and the user's options win over its own.
-        call |= {k: v for k, v in chosen.items() if k in ("beta", "bits", *memory.options)}
-        call["delay"] = delay
+    call = {"seed": seed} | delayed(memory, delay, chosen)
     results = [memory.recall(shown[0], **call)] if single else memory.recall_many(shown, **call)
     printing.results(results, single, json, output, overwrite)
 
@@ -220,6 +216,14 @@ def load_with_stimuli(
     # A file gives a batch however few it holds, so that the output's shape is known beforehand.
     single = len(shown) == 1 and not any(files.exists(a) and not a.isalpha() for a in arguments)
     return cls(path, config, **settings), shown, single
+
+
+def delayed(memory: zoo.Model, delay: str | None, chosen: dict[str, Any]) -> dict[str, Any]:
+    """A delay goes in the call, so that the result names it, and the user's options win."""
+    if delay is None:
+        return {}
+    own = {k: v for k, v in chosen.items() if k in ("beta", "bits", *memory.options)}
+    return own | {"delay": delay}
 
 
 def _save(trace: zoo.Trace, output: os.PathLike[str], overwrite: bool, to_json: bool) -> None:

@@ -1,13 +1,14 @@
 """Grids of drawings, as pictures and as terminal text. A row shares one frame, so shifts show."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from rich.text import Text
 
 from zoo.sketch.drawings import Drawing
 from zoo.sketch.scoring import ink
+from zoo.strips import Tile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,12 +36,7 @@ def figure(grid: Grid, titles: Sequence[str], footer: Sequence[str]) -> "Figure"
     panels = picture.subplots(len(rows), len(titles), squeeze=False, height_ratios=heights)
     for row, height, some in zip(rows, heights, panels, strict=True):
         for drawing, title, axes in zip(row, titles, some, strict=True):
-            colour = SHOWN_COLOUR if title == SHOWN else "black"
-            for stroke in drawing:
-                dot = "" if np.ptp(stroke, axis=0).any() else "."
-                axes.plot(
-                    *stroke.T, color=colour, linewidth=1.4, marker=dot, solid_capstyle="round"
-                )
+            _plot(axes, drawing, title == SHOWN)
             axes.set(xlim=(-0.075, 1.075), ylim=(height - 0.075, -0.075), aspect="equal")
             axes.set_axis_off()
     for title, axes in zip(titles, panels[0], strict=True):
@@ -60,6 +56,26 @@ def text(grid: Grid, titles: Sequence[str], footer: Sequence[str]) -> Text:
             line for parts in zip(*pictures, strict=True) if (line := "  ".join(parts)).strip()
         ]
     return Text("\n".join([*(line.rstrip() for line in lines), *footer]))
+
+
+def tile(drawing: Drawing, shown: bool) -> Tile:
+    """One drawing, centred and scaled to fill a square."""
+    [framed] = _framed([drawing])
+    middle = framed.points[:, 1].max() / 2
+
+    def draw(axes: Any) -> None:
+        _plot(axes, framed, shown)
+        axes.set(xlim=(-0.05, 1.05), ylim=(middle + 0.55, middle - 0.55))
+
+    lines = "\n".join(_braille(framed, 20)).rstrip().split("\n")
+    return Tile(draw, (INCHES, INCHES), [Text(line) for line in lines])
+
+
+def _plot(axes: Any, drawing: Drawing, shown: bool) -> None:
+    colour = SHOWN_COLOUR if shown else "black"
+    for stroke in drawing:
+        dot = "" if np.ptp(stroke, axis=0).any() else "."
+        axes.plot(*stroke.T, color=colour, linewidth=1.4, marker=dot, solid_capstyle="round")
 
 
 def _framed(row: Sequence[Drawing]) -> list[Drawing]:

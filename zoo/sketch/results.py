@@ -9,12 +9,14 @@ import numpy as np
 
 from zoo.display import Display
 from zoo.results import Recall
-from zoo.sketch import scoring
-from zoo.sketch.drawings import MAX_POINTS
+from zoo.sketch import scoring, stimuli
+from zoo.sketch.drawings import MAX_POINTS, Drawing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
+
+    from zoo.strips import Tile
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +53,20 @@ class SketchRecall(Recall):
         named = self.shown or self.answer
         fields = {k: v for k, v in self.to_dict().items() if k not in ("stimulus", "recalled")}
         return fields | dataclasses.replace(named, points=self.answer.points).to_record()
+
+    def passed_on(self) -> Drawing:
+        """At the stimulus's place and size, so that a chain neither drifts nor shrinks."""
+        from zoo.sketch.measures import in_frame_of
+
+        drawn = stimuli.checked(self.answer.points)
+        if self.shown is None:
+            return drawn
+        return Drawing(in_frame_of(self.shown, drawn).points, self.shown.label, self.shown.id)
+
+    def tile(self) -> "Tile":
+        from zoo.sketch import drawing
+
+        return drawing.tile(self.answer, self.answer is self.shown)
 
     def figure(self) -> "Figure":
         return self._panels().figure()

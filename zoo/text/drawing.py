@@ -1,9 +1,11 @@
 """Word lists as pictures and as terminal text: one recall, and the paper's Fig 2A over many."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
+
+from zoo.strips import Tile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,6 +44,24 @@ def figure(columns: Mapping[str, Sequence[tuple[str, str]]], footer: list[str]) 
             picture.text(x, 1 - (row + 2.3) / rows, label, color=COLOURS[kind], weight=weight)
     picture.text(0.5, 0.3 / rows, "\n".join(footer), ha="center", va="bottom", size=8, wrap=True)
     return picture
+
+
+def tile(words: Sequence[str], intruded: Sequence[str], unknown: Sequence[str]) -> Tile:
+    """A column of words, with a sign before each that is an intrusion or is unknown."""
+    marked = {word: (f"+{word}", COLOURS["intruded"]) for word in intruded}
+    marked |= {word: (f"?{word}", COLOURS["unknown"]) for word in unknown}
+    entries = [marked.get(word, (word, "")) for word in words] or [("(nothing)", "")]
+    if len(entries) > ROWS + 1:
+        entries = [*entries[:ROWS], (f"and {len(entries) - ROWS} more", "")]
+
+    def draw(axes: Any) -> None:
+        axes.set(xlim=(-1, 1), ylim=(len(entries), 0))
+        for row, (word, colour) in enumerate(entries):
+            axes.text(0, row + 0.8, word, color=colour or "black", ha="center", size=9)
+
+    inches = max(0.075 * max(len(word) for word, _ in entries), 0.8), 0.18 * len(entries)
+    key = "+ not in the original" + ", ? unknown to the model" * bool(unknown)
+    return Tile(draw, inches, [Text(*entry) for entry in entries], key)
 
 
 def bar_text(bars: Sequence[tuple[str, str, float]], footer: list[str]) -> Text:

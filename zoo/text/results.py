@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from zoo.display import Display
+from zoo.errors import ZooError
 from zoo.results import Recall, described
 from zoo.text import scoring, words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
+
+    from zoo.strips import Tile
 
 OTHERS_SHOWN = 10
 
@@ -49,6 +52,16 @@ class TextRecall(Recall):
             | {k: getattr(self, k) for k in lists}
             | {"unknown": list(self.unknown)}
         )
+
+    def passed_on(self) -> list[str]:
+        if not self.answer:
+            raise ZooError("No word was recalled.")
+        return self.recalled
+
+    def tile(self) -> "Tile":
+        from zoo.text import drawing
+
+        return drawing.tile(self.answer, self.intrusions or (), self.unknown)
 
     def figure(self) -> "Figure":
         from zoo.text import drawing
