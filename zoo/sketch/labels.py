@@ -1,11 +1,11 @@
 """Labels, as people type them and as a model lists them."""
 
-import difflib
 from collections.abc import Sequence
 from typing import Any
 
 from zoo.config import Config
 from zoo.errors import ZooError
+from zoo.sketch import suggestions
 
 # The pairs of the paper's Methods, whose drawings can pass for each other.
 PAIRS = (
@@ -43,9 +43,8 @@ def known(label: Any, labels: Sequence[str]) -> str:
         return word
     if not labels:
         raise ZooError(f"This model has no labels, so it cannot be told {label!r}.")
-    nearest = [name for name in labels if word in name][:3]
-    nearest += difflib.get_close_matches(word, labels, cutoff=0)
-    raise ZooError(
-        f"{label!r} is not one of the {len(labels)} labels. "
-        f"The nearest are: {', '.join(list(dict.fromkeys(nearest))[:3])}."
-    )
+    if nearest := suggestions.nearest(word, labels):
+        advice = f"The nearest are: {', '.join(nearest)}."
+    else:
+        advice = "None seems near it. See model.labels, or run: zoo sketch labels"
+    raise ZooError(f"{label!r:.60} is not one of the {len(labels)} labels. {advice}")
