@@ -97,7 +97,7 @@ def run(
     _, _, log = tf.while_loop(
         lambda t, live, _: (t == 0) | ((t <= MAX_POINTS) & (tf.size(live[0]) > 0)),
         logged,
-        (0, among(sound, live), log),
+        (tf.constant(0), among(sound, live), log),
         shape_invariants=(
             tf.TensorShape([]),
             tf.nest.map_structure(shape, live),

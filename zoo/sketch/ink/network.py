@@ -4,6 +4,7 @@ Its batches are those of `zoo.sketch.network`. Only the pen's training sees the 
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import keras
 import numpy as np
@@ -22,6 +23,14 @@ from zoo.vae import Batch, Network
 LABEL_WIDTH = 128
 # Neighbouring pixels say much the same, so each counts for this much of an observation.
 PIXEL = 0.5
+
+
+class Choice(NamedTuple):
+    """At each of (rows, steps): the `logits`, what was `chosen`, and whether it was `made`."""
+
+    logits: Tensor
+    chosen: Tensor
+    made: Tensor
 
 
 class InkNetwork(Network):
@@ -70,12 +79,17 @@ class InkNetwork(Network):
         scene = self.scene(z, age, stimuli["label_at_recall"])
         ink = picture(stimuli["points"], REMEMBERED)
         of_ink = PIXEL * ops.sum(tfd.Bernoulli(scene.logits).log_prob(ink), axis=(1, 2))
-        return -of_ink - self._log_p_of_moves(stimuli, scene)
+        places, lifts = ops.round(centred(stimuli["points"])), stimuli["points"][..., 2]
+        of_moves = sum(
+            ops.where(choice.made, tfd.Categorical(choice.logits).log_prob(choice.chosen), 0.0)
+            for choice in self.choices(scene, places, lifts, stimuli["length"])
+        )
+        return -of_ink - ops.sum(of_moves, axis=1)
 
-    def _log_p_of_moves(self, stimuli: Batch, scene: Scene) -> Tensor:
-        points, length = stimuli["points"], stimuli["length"][:, None]
-        path = Pen.along(ops.round(centred(points)), points[..., 2], stimuli["length"])
-        steps = ops.arange(ops.shape(points)[1] + 1, dtype="int32")
+    def choices(self, scene: Scene, places: Tensor, lifts: Tensor, count: Tensor) -> list[Choice]:
+        """The pen's action, cell and spot at each step along `count` places on the grid."""
+        path, length = Pen.along(places, lifts, count), count[:, None]
+        steps = ops.arange(ops.shape(places)[1] + 1, dtype="int32")
         action = ops.cast(ops.argmax(path.state[:, :-1], axis=-1), "int32")
         action = ops.where(steps >= length, END, ops.where(steps == 0, UP, action))
         came = ops.pad(action[:, :-1], [(0, 0), (1, 0)], constant_values=END)
@@ -90,12 +104,11 @@ class InkNetwork(Network):
         thought, _ = self.hand.think(*self.hand.begin(scene), pen, under, drawn, steps)
         cells = self.hand.cell(thought, pen, scene.cells, action)
         spots = self.hand.spot(thought, pen, cell[:, 1:], features[:, 1:], action)
-        of_point = _log_p(cells, cell[:, 1:]) + _log_p(spots, spot[:, 1:])
-        of_action = _log_p(self.hand.action(thought), action)
-        log_p = ops.where(steps < length, of_point, 0.0) + ops.where(
-            steps <= length, of_action, 0.0
-        )
-        return ops.sum(log_p, axis=1)
+        return [
+            Choice(self.hand.action(thought), action, steps <= length),
+            Choice(cells, cell[:, 1:], steps < length),
+            Choice(spots, spot[:, 1:], steps < length),
+        ]
 
 
 def centred(points: Tensor) -> Tensor:
@@ -108,7 +121,3 @@ def centred(points: Tensor) -> Tensor:
 
 def picture(points: Tensor, side: int) -> Tensor:
     return canvas.picture(centred(points), points[..., 2], side)
-
-
-def _log_p(logits: Tensor, chosen: Tensor) -> Tensor:
-    return tfd.Categorical(logits).log_prob(chosen)
