@@ -34,8 +34,6 @@ class Model:
     options: ClassVar[Mapping[str, Option]]
     # Rows to a run of the SavedModel, which bounds the memory that a large batch takes.
     chunk: ClassVar[int]
-    # Probes to a run of `recognize`. Each run decodes the prior's draws again.
-    probe_chunk: ClassVar[int] = 1024
     # What the decoder is told when there is no stimulus to tell it about.
     imagined: ClassVar[Mapping[str, Any]] = {}
 
@@ -70,6 +68,11 @@ class Model:
     @property
     def name(self) -> str:
         return self.config.name
+
+    @property
+    def probe_chunk(self) -> int:
+        """Probes to a run of `recognize`. Each run decodes the prior's draws again."""
+        return 1024
 
     @property
     def beta(self) -> float:

@@ -35,8 +35,13 @@ class SketchModel(Model):
         ),
         "temperature": Option(0.4, functools.partial(checks.number, low=0, high=MAX_TEMPERATURE)),
     }
-    chunk, probe_chunk = 512, 16
+    chunk = 512
     imagined = {"frame": (GRID / 2, GRID / 2, GRID / 4)}
+
+    @property
+    def probe_chunk(self) -> int:
+        """Ink is pictured once for all the probes in a run. Strokes are decoded again for each."""
+        return 512 if sees_ink(self.config.architecture) else 16
 
     @property
     def labels(self) -> list[str]:

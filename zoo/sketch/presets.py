@@ -41,7 +41,7 @@ PRESETS = {
             "hand_width": 256,
             "hand_depth": 4,
             "gist_beta": 2.5,
-            "detail_beta": 0.045,
+            "detail_beta": 0.055,
         },
         beta_range=(0.01, 3.0),
         beta=0.04,
