@@ -1,12 +1,16 @@
 """The channel's mathematics, and the noise that drives it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from zoo import channel, noise, seeds
+from zoo import channel, seeds
+from zoo.graph import noise
+from zoo.noise import Noise
 from zoo.probability import tfd
 
 RANGE = (0.01, 3.0)
@@ -54,6 +58,15 @@ def test_noise_is_normal_and_its_streams_are_independent():
     assert np.abs(np.corrcoef(draws.T) - np.eye(20)).max() < 0.1
 
 
+@pytest.mark.parametrize("count", [1, 33, 782])
+def test_numpy_draws_the_graphs_noise_bit_for_bit(count):
+    rows, beta = seeds.for_rows(0, 200), np.geomspace(0.01, 3, 200, dtype=np.float32)
+    ours, graphs = (
+        x.normal(x.stream(rows, "forget", beta, 2 * beta), count) for x in (Noise(), noise)
+    )
+    assert ours.tobytes() == graphs.numpy().tobytes()
+
+
 def test_noise_is_bit_identical_in_any_batch():
     together = noise.normal(noise.stream(np.arange(40), "encode"), 33).numpy()
     alone = np.vstack([noise.normal(noise.stream(np.array([i]), "encode"), 33) for i in range(40)])
@@ -65,3 +78,10 @@ def test_row_seeds_are_hashed_and_fit_json():
     assert len({*first, *second}) == 2000
     assert 0 <= first.min() < first.max() < 2**53
     assert (seeds.for_rows(0, 10) == first[:10]).all()
+
+
+def test_forgetting_a_stored_trace_imports_no_tensorflow(python):
+    trace = Path(__file__).parent / "fixtures/trace-2.json"
+    done = python("-X", "importtime", "-m", "zoo", "forget", trace, "--beta", 0.9, "-o", "old.json")
+    assert "beta=0.9" in done.stdout + done.stderr
+    assert "tensorflow" not in done.stderr

@@ -6,7 +6,8 @@ import tensorflow as tf
 from cases import HOUSE
 
 import zoo
-from zoo import fitting, noise
+from zoo import fitting
+from zoo.graph import noise
 from zoo.sketch import presets, scoring, stimuli, synthetic, two_circles
 from zoo.sketch.drawings import GRID, MAX_INK_POINTS
 from zoo.sketch.examples import RULED, Drawings

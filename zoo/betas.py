@@ -25,6 +25,11 @@ Count: TypeAlias = Callable[[np.ndarray], np.ndarray]
 """Gives each of some traces' bits at its own β."""
 
 
+def rounded(betas: Any, within: channel.BetaRange, digits: int = 4) -> np.ndarray:
+    """As short decimals. Noise is salted by β, so a β must be as printed, on every machine."""
+    return np.asarray(np.clip([float(f"{beta:.{digits}g}") for beta in betas], *within))
+
+
 @dataclass(frozen=True)
 class Schedule:
     """A model's β range and forgetting schedule, on NumPy. A single-β model has no table."""
@@ -137,6 +142,5 @@ class Schedule:
 
     @functools.cached_property
     def _grid(self) -> np.ndarray:
-        # Short decimals, so that a printed β is the β that was used.
-        inner = [float(f"{beta:.4g}") for beta in np.geomspace(*self.beta_range, GRID)[1:-1]]
-        return np.clip([self.beta_range[0], *inner, self.beta_range[1]], *self.beta_range)
+        low, high = self.beta_range
+        return np.r_[low, rounded(np.geomspace(low, high, GRID)[1:-1], self.beta_range), high]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from zoo.betas import rounded
 from zoo.errors import ZooError
 
 _DAY = 86_400
@@ -60,5 +61,4 @@ def beta_for(calibration: Mapping[str, Any] | None, delay: Any) -> float:
         raise ZooError(f"This model is calibrated from {first!r} to {last!r}, not for {delay!r}.")
     betas = calibration["betas"]
     beta = np.exp(np.interp(scale(time), scale(known), np.log(betas)))
-    # Noise is salted by β, so it is a short decimal that is the same on every machine.
-    return min(max(float(f"{beta:.4g}"), betas[0]), betas[-1])
+    return float(rounded([beta], (betas[0], betas[-1]))[0])

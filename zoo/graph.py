@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import tensorflow as tf
 
 from zoo.channel import Tensor
+from zoo.noise import Noise
 
 Tensors: TypeAlias = dict[str, Tensor]
 Specs: TypeAlias = Mapping[str, tf.TensorSpec]
@@ -44,6 +45,25 @@ class Graph:
     def log_likelihoods(self, probes: Tensors, z: Tensor, age: Tensor, given: Tensors) -> Tensor:
         """log p(probe | trace) for parsed probes, (probes, traces)."""
         raise NotImplementedError
+
+
+class _GraphNoise(Noise):
+    xp = tf.math
+
+    def cast(self, x: Tensor, dtype: str) -> Tensor:
+        return tf.cast(x, dtype)
+
+    def view(self, x: Tensor, dtype: str) -> Tensor:
+        return tf.bitcast(x, dtype)
+
+    def shift(self, x: Tensor, places: int) -> Tensor:
+        return tf.bitwise.right_shift(x, tf.constant(places, tf.uint64))
+
+    def join(self, columns: list[Tensor]) -> Tensor:
+        return tf.concat(columns, axis=1)
+
+
+noise = _GraphNoise()
 
 
 def column(dtype: Any, *shape: int | None) -> tf.TensorSpec:

@@ -12,6 +12,7 @@ from zoo import checks, delays, files, folder, hub, pickling, seeds
 from zoo.config import FILE, Config, DelayMap
 from zoo.engine import Engine
 from zoo.errors import ZooError
+from zoo.noise import Noise
 from zoo.options import Defaults, Option
 from zoo.results import Recall, Recalls
 from zoo.rows import each, listed, repeated
@@ -291,13 +292,12 @@ class Model:
         self, count: int = 1, *, beta: float | None = None, seed: int | None = None, **options: Any
     ) -> Recalls:
         """Decode `count` traces drawn from the prior."""
-        from zoo import noise
-
         subjects = seeds.for_rows(seed, checks.whole("count", count, 1, 1_000_000))
         beta = self._defaults.choose_rate(beta, None)[0] or self.config.beta
+        noise = Noise()
         z = noise.normal(noise.stream(subjects, "imagine"), self._program.latents)
         rows = repeated({"beta": beta, **self.imagined}, count)
-        rows |= {"z": z.numpy(), "seed": subjects, "bits": np.zeros(count)}
+        rows |= {"z": z, "seed": subjects, "bits": np.zeros(count)}
         return self._engine.answer("decode", [None] * count, rows, self._defaults.settings(options))
 
     def save(self, path: files.PathLike, *, overwrite: bool = False) -> None:

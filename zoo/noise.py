@@ -1,53 +1,60 @@
-"""Random numbers inside the SavedModel: a pure function of the row's seed, not of its batch."""
+"""Random numbers that are a pure function of a row's seed, and not of its batch."""
 
 import math
 import zlib
+from typing import Any
+
+import numpy as np
 
 from zoo.channel import Tensor
-from zoo.runtime import import_tensorflow
-
-tf = import_tensorflow()
 
 _GOLDEN = 0x9E3779B97F4A7C15
 
 
-def stream(seed: Tensor, operation: str, *betas: Tensor) -> Tensor:
-    """A key for each row. Another operation or β gives independent noise under the same seed."""
-    key = _mix(tf.cast(seed, tf.uint64))
-    key = _mix(key ^ _uint(zlib.crc32(operation.encode())))
-    for beta in betas:
-        key = _mix(key ^ tf.cast(tf.bitcast(beta, tf.uint32), tf.uint64))
-    return key
+class Noise:
+    """In NumPy. The SavedModel's subclass swaps the array library, and draws the same numbers."""
 
+    xp: Any = np
 
-def uniform(key: Tensor, columns: Tensor) -> Tensor:
-    """Float64 draws in (0, 1), (rows, len(columns)): SplitMix64's outputs at those places."""
-    words = _mix(key[:, None] + tf.cast(columns, tf.uint64) * _uint(_GOLDEN))
-    return (tf.cast(tf.bitcast(_shift(words, 12), tf.int64), tf.float64) + 0.5) * 2.0**-52
+    def stream(self, seed: Tensor, operation: str, *betas: Tensor) -> Tensor:
+        """A key for each row. Another operation or float32 β gives independent noise."""
+        key = self._mix(self.cast(seed, "uint64"))
+        key = self._mix(key ^ np.uint64(zlib.crc32(operation.encode())))
+        for beta in betas:
+            key = self._mix(key ^ self.cast(self.view(beta, "uint32"), "uint64"))
+        return key
 
+    def uniform(self, key: Tensor, columns: Tensor) -> Tensor:
+        """Float64 draws in (0, 1), (rows, len(columns)): SplitMix64's outputs at those places."""
+        words = self._mix(key[:, None] + self.cast(columns, "uint64") * np.uint64(_GOLDEN))
+        return (self.cast(self.view(self.shift(words, 12), "int64"), "float64") + 0.5) * 2.0**-52
 
-def normal(key: Tensor, count: int) -> Tensor:
-    """Standard normal draws, (rows, count), by Box-Muller.
+    def normal(self, key: Tensor, count: int) -> Tensor:
+        """Standard normal draws, (rows, count), by Box-Muller.
 
-    Float32 log and cos round differently in the vector and scalar parts of a batch; float64 hides
-    that.
-    """
-    u, v = tf.split(uniform(key, tf.range(count + count % 2)), 2, axis=1)
-    radius, angle = tf.sqrt(-2 * tf.math.log(u)), 2 * math.pi * v
-    pairs = tf.concat([radius * tf.cos(angle), radius * tf.sin(angle)], axis=1)
-    return tf.cast(pairs[:, :count], tf.float32)
+        Float32 log and cos round differently in the vector and scalar parts of a batch; float64
+        hides that.
+        """
+        xp, half = self.xp, (count + 1) // 2
+        draws = self.uniform(key, np.arange(2 * half, dtype="int32"))
+        radius, angle = xp.sqrt(-2 * xp.log(draws[:, :half])), 2 * math.pi * draws[:, half:]
+        pairs = self.join([radius * xp.cos(angle), radius * xp.sin(angle)])
+        return self.cast(pairs[:, :count], "float32")
 
+    def cast(self, x: Tensor, dtype: str) -> Tensor:
+        return np.asarray(x).astype(dtype)
 
-def _mix(x: Tensor) -> Tensor:
-    x += _uint(_GOLDEN)
-    x = (x ^ _shift(x, 30)) * _uint(0xBF58476D1CE4E5B9)
-    x = (x ^ _shift(x, 27)) * _uint(0x94D049BB133111EB)
-    return x ^ _shift(x, 31)
+    def view(self, x: Tensor, dtype: str) -> Tensor:
+        return x.view(dtype)
 
+    def shift(self, x: Tensor, places: int) -> Tensor:
+        return x >> np.uint64(places)
 
-def _shift(x: Tensor, places: int) -> Tensor:
-    return tf.bitwise.right_shift(x, _uint(places))
+    def join(self, columns: list[Tensor]) -> Tensor:
+        return np.hstack(columns)
 
-
-def _uint(value: int) -> Tensor:
-    return tf.constant(value, tf.uint64)
+    def _mix(self, x: Tensor) -> Tensor:
+        x = x + np.uint64(_GOLDEN)
+        x = (x ^ self.shift(x, 30)) * np.uint64(0xBF58476D1CE4E5B9)
+        x = (x ^ self.shift(x, 27)) * np.uint64(0x94D049BB133111EB)
+        return x ^ self.shift(x, 31)

@@ -73,9 +73,12 @@ def betas_within(model: Model, betas: Sequence[float]) -> list[float]:
 
 def interval(values: np.ndarray) -> tuple[float, float]:
     """The mean's 95% interval, by resampling the stimuli (one value each)."""
-    rng = np.random.default_rng(0)
-    means = [rng.choice(values, len(values)).mean() for _ in range(RESAMPLES)]
-    low, high = np.quantile(means, [0.025, 0.975])
+    from scipy import stats  # It takes longer to import than the whole package.
+
+    if len(values) < 2:
+        return float(np.mean(values)), float(np.mean(values))
+    how = {"method": "percentile", "n_resamples": RESAMPLES, "batch": 50}
+    low, high = stats.bootstrap([values], np.mean, rng=0, **how).confidence_interval
     return float(low), float(high)
 
 

@@ -9,9 +9,9 @@ import tensorflow as tf
 from keras import ops
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
-from zoo import channel, noise
+from zoo import channel
 from zoo.channel import Tensor
-from zoo.graph import Graph, Specs, Tensors, between, column, first_error, unless
+from zoo.graph import Graph, Specs, Tensors, between, column, first_error, noise, unless
 from zoo.seeds import SEED_BITS
 from zoo.vae import BetaVAE
 

@@ -13,6 +13,7 @@ from zoo import channel, checks, files, outputs, seeds
 from zoo.betas import Curve, Schedule
 from zoo.config import read_bytes, versioned
 from zoo.errors import ZooError
+from zoo.noise import Noise
 
 FORMAT = 2
 
@@ -46,8 +47,6 @@ class Trace:
         self, beta: float | None = None, *, bits: float | None = None, seed: int | None = None
     ) -> "Trace":
         """This trace aged to a larger β, or until it holds at most `bits`."""
-        from zoo import noise
-
         self.schedule.require_forgetting("forget")
         beta, bits = self.schedule.check(beta, bits)
         if bits is not None:
@@ -59,8 +58,9 @@ class Trace:
         if beta < self.beta:
             raise ZooError(f"A trace at beta={self.beta:g} cannot go back to beta={beta:g}.")
         betas = np.array([[self.beta], [beta]])
+        noise = Noise()
         key = noise.stream(seeds.one(seed), "forget", *betas.astype(np.float32))
-        draws = noise.normal(key, len(self.z)).numpy()
+        draws = noise.normal(key, len(self.z))
         before, after = map(self.schedule.decay, betas)
         z = channel.forget(np, np.array([self.z]), before, after, draws)
         return dataclasses.replace(

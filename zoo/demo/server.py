@@ -13,6 +13,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 import zoo
 from zoo import checks, domains
+from zoo.betas import rounded
 from zoo.lab.stimuli import Row
 
 STEPS = 25
@@ -55,9 +56,7 @@ def create() -> flask.Flask:
         # A sketch model would take a string for a file's name.
         if isinstance(stimulus, str) == (model.config.domain == "sketch"):
             raise zoo.ZooError("A stimulus is a FEN, some words, or a list of strokes.")
-        betas = np.clip(
-            [float(f"{b:.3g}") for b in np.geomspace(*model.beta_range, STEPS)], *model.beta_range
-        )
+        betas = rounded(np.geomspace(*model.beta_range, STEPS), model.beta_range, 3)
         options = {key: asked[key] for key in model.options if key in asked}
         steps = model.recall_over_time([stimulus], betas, seed=asked.get("seed"), **options)
         return [_step(model, result) for [result] in steps]

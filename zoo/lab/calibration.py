@@ -11,6 +11,7 @@ from rich.text import Text
 from scipy.optimize import isotonic_regression
 
 from zoo import checks, delays, seeds
+from zoo.betas import rounded
 from zoo.display import Display
 from zoo.errors import ZooError
 from zoo.lab import curves, design, observations
@@ -46,9 +47,7 @@ class Calibration(Display):
         for row in self.table[self.table["beta"].isna()].itertuples():
             raise ZooError(f"No β fits the delay {row.delay!r}: people did {row.note}.")
         rising = isotonic_regression(np.log(self.table["beta"]), weights=self.table["rows"]).x
-        betas = np.clip(
-            [float(f"{beta:.4g}") for beta in np.exp(rising)], *self.fitted_to.beta_range
-        )
+        betas = rounded(np.exp(rising), self.fitted_to.beta_range)
         return self.fitted_to.with_calibration(
             {
                 "delays": [str(delay) for delay in self.table["delay"]],

@@ -8,6 +8,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.optimize import isotonic_regression
 
 from zoo import channel
+from zoo.betas import rounded
 from zoo.lab import spread
 from zoo.lab.observations import Observations
 from zoo.model import Model
@@ -36,7 +37,7 @@ class Curves:
         cls, model: Model, seen: Observations, betas: Any, recalls: int, **settings: Any
     ) -> "Curves":
         """With at least this many recalls at each β."""
-        betas = np.unique(np.clip([float(f"{beta:.3g}") for beta in betas], *model.beta_range))
+        betas = np.unique(rounded(betas, model.beta_range, 3))
         count = len(seen.stimuli)
         each = -(-recalls // (TEAMS * count))
         table = model.simulate(seen.stimuli, beta=betas, subjects=TEAMS * each, **settings)

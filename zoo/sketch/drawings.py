@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, overload
@@ -40,8 +41,7 @@ class Drawing(Sequence[np.ndarray]):
         return int(self.points[:, 2].sum())
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        ends = (np.flatnonzero(self.points[:, 2]) + 1).tolist()
-        return (self.points[a:b, :2].copy() for a, b in zip([0, *ends], ends, strict=False))
+        return (self.points[a:b, :2].copy() for a, b in self._bounds())
 
     @overload
     def __getitem__(self, index: int) -> np.ndarray: ...
@@ -54,7 +54,7 @@ class Drawing(Sequence[np.ndarray]):
         return isinstance(other, Drawing) and np.array_equal(self.points, other.points)
 
     def __hash__(self) -> int:
-        return hash(self.points.tobytes())
+        return hash((self.points + 0.0).tobytes())  # Adding makes -0.0 the 0.0 that it equals.
 
     def __repr__(self) -> str:
         return f"<{self.label or 'drawing'}: {len(self)} strokes, {len(self.points)} points>"
@@ -83,8 +83,7 @@ class Drawing(Sequence[np.ndarray]):
         """The points that Ramer-Douglas-Peucker keeps on Quick, Draw!'s grid, where they were."""
         # Rounded finely, so that an exact tie falls the same way at every scale.
         places, kept = self.on_grid().round(6), []
-        ends = (np.flatnonzero(self.points[:, 2]) + 1).tolist()
-        for a, b in zip([0, *ends], ends, strict=False):
+        for a, b in self._bounds():
             some = (
                 simplify_coords_idx(places[a:b], tolerance).tolist() if b - a > 2 else range(b - a)
             )
@@ -102,6 +101,14 @@ class Drawing(Sequence[np.ndarray]):
         few = len(self.points) <= MAX_INK_POINTS
         return (self if few else self.simplified(FINE))._at_most(MAX_INK_POINTS)
 
+    def fingerprint(self) -> str:
+        """A short hash that ignores place and scale."""
+        return hashlib.sha256(self.on_grid().round().astype(np.uint8).tobytes()).hexdigest()[:8]
+
+    def _bounds(self) -> Iterator[tuple[int, int]]:
+        """Where each stroke starts and stops in `points`."""
+        return itertools.pairwise([0, *(np.flatnonzero(self.points[:, 2]) + 1).tolist()])
+
     def _at_most(self, limit: int) -> np.ndarray:
         if len(self.points) > limit:
             raise ZooError(
@@ -109,7 +116,3 @@ class Drawing(Sequence[np.ndarray]):
                 f"{limit:,}. Leave out some of its strokes."
             )
         return self.points
-
-    def fingerprint(self) -> str:
-        """A short hash that ignores place and scale."""
-        return hashlib.sha256(self.on_grid().round().astype(np.uint8).tobytes()).hexdigest()[:8]

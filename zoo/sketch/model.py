@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from zoo import checks, rows, seeds
+from zoo.betas import rounded
 from zoo.errors import ZooError
 from zoo.model import Model
 from zoo.options import Option
@@ -58,8 +59,7 @@ class SketchModel(Model):
     ) -> Panels:
         """A strip of one trace as it ages, by default at six values of β across the range."""
         if betas is None:
-            rounded = [float(f"{beta:.2g}") for beta in np.geomspace(*self.beta_range, 6)]
-            betas = np.clip(rounded, *self.beta_range).tolist()
+            betas = rounded(np.geomspace(*self.beta_range, 6), self.beta_range, 2).tolist()
         seed = int(seeds.one(seed)[0])
         row = [step[0] for step in self.recall_over_time([stimulus], betas, seed=seed, **options)]
         titles = [f"β {recall.beta:g}\n{recall.bits:.0f} bits" for recall in row]

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from zoo import noise
 from zoo.channel import Tensor
-from zoo.graph import Graph, Tensors, between, column, first_error, unless
+from zoo.graph import Graph, Tensors, between, column, first_error, noise, unless
 from zoo.text.words import MAX_WORDS, NONE_KNOWN, TOO_LONG, longest
 
 GROUP = 32

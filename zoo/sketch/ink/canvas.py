@@ -22,7 +22,7 @@ def centres(side: int) -> np.ndarray:
 def distances(ends: Tensor, spans: Tensor, side: int) -> Tensor:
     """Pixels' squared distances (..., y, x) from lines that reach `ends` (..., 2) by `spans`."""
     half = ops.sqrt(ops.sum(ops.square(spans), axis=-1, keepdims=True)) / 2
-    heading = ops.where(half > 1e-6, spans / ops.maximum(2 * half, 1e-6), np.float32([1, 0]))
+    heading = ops.where(half > 1e-6, spans / ops.maximum(2 * half, 1e-6), np.eye(2, dtype="f4")[0])
     cos, sin = heading[..., :1], heading[..., 1:]
     middles = ends - spans / 2
     x, y = centres(side) - middles[..., :1], centres(side) - middles[..., 1:]
