@@ -1,5 +1,5 @@
 """The measurements in docs/figures.md, each beside its peer: `python -m benchmarks.NAME`."""
 
-from zoo.runtime import import_tensorflow
+from zoo.recall.runtime import import_tensorflow
 
 import_tensorflow()

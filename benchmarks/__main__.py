@@ -19,8 +19,8 @@ from benchmarks import (
     text_training,
     timing,
 )
-from zoo import checks, files
-from zoo.cli import printing
+from zoo.inputs import checks, files
+from zoo.terminal import printing
 
 SIDE = 2048
 

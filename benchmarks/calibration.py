@@ -8,7 +8,7 @@ import typer
 
 import zoo
 from benchmarks import subjects
-from zoo.cli import printing
+from zoo.terminal import printing
 
 BETAS = {"chess": (0.2, 0.5, 1.0), "text": (0.1, 0.17, 1.0), "sketch": (0.02, 0.06, 1.0)}
 POOL, ITEMS, PEOPLE = 36, 8, 6
@@ -28,7 +28,7 @@ def main(data: Path, experiments: int = 100) -> None:
         table = model.simulate(
             [pool[i] for i in chosen], beta=betas, subjects=PEOPLE, between=True, seed=1
         )
-        measure = zoo.domains.part(domain, "tasks").MEASURES[0]
+        measure = zoo.domains.get(domain).tasks.measures[0]
         observed = table[["subject", measure]].assign(
             id=chosen[table["item"]], truth=table["beta"], experiment=table["item"] // ITEMS
         )

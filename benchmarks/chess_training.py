@@ -11,9 +11,10 @@ import typer
 
 import zoo
 from benchmarks.timing import Race
-from zoo import channel, fitting, learning
 from zoo.chess import boards, evaluation, presets, stimuli
-from zoo.cli import printing
+from zoo.fit import loop, plans
+from zoo.memory import channel
+from zoo.terminal import printing
 
 GOAL, RATIO = 0.9, 20
 BETAS = (0.05, 0.2, 0.5, 1.0)
@@ -25,13 +26,13 @@ def main(games: Path, race: bool = True, specialists: bool = True) -> None:
     test = np.stack(
         [boards.codes(fen) for fen in evaluation.held_out([expert], games, stimuli.PLY)[0]]
     )
-    preset, dataset = learning.plan("chess", games, "default", dict(expert.config.variant))
+    preset, dataset = plans.plan("chess", games, "default", dict(expert.config.variant))
     dataset = dataclasses.replace(dataset, validation=None)
 
     def run(name: str, every: int, limit: float) -> dict[str, Any]:
         chosen = presets.PRESETS[name]
         clock = Race(lambda vae: squares_right(vae, test[:1000], chosen.beta), GOAL, every, limit)
-        fitting.fit("chess", dataset, chosen, progress=False, callbacks=[clock])
+        loop.fit("chess", dataset, chosen, progress=False, callbacks=[clock])
         return dict(zip(("preset", "s", "squares right"), (name, *clock.history[-1]), strict=True))
 
     if race:
@@ -43,7 +44,7 @@ def main(games: Path, race: bool = True, specialists: bool = True) -> None:
         rows = []
         for beta in BETAS:
             alone = preset.replace(beta=beta, beta_range=(beta, beta))
-            specialist, _ = fitting.fit("chess", dataset, alone, progress=False)
+            specialist, _ = loop.fit("chess", dataset, alone, progress=False)
             one, own = loss(expert.keras_model(), test, beta), loss(specialist, test, beta)
             rows.append(
                 {

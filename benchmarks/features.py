@@ -12,7 +12,8 @@ import numpy as np
 
 import zoo
 from benchmarks import timing
-from zoo import folder, runtime
+from zoo.recall import runtime
+from zoo.store import folder
 
 # The sketch weights that are used again at every point of a drawing.
 _EACH_STEP = ("moves/", "cell/", "hints/", "head/", "out/")

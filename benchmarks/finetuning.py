@@ -10,10 +10,10 @@ import numpy as np
 import typer
 
 import zoo
-from zoo import files
 from zoo.chess import evaluation, pgn
-from zoo.cli import printing
+from zoo.inputs import files
 from zoo.sketch import evaluation as sketches
+from zoo.terminal import printing
 from zoo.text import words
 
 app = typer.Typer()

@@ -12,11 +12,13 @@ import typer
 import zoo
 from benchmarks import magenta_peer
 from benchmarks.timing import Race, seconds
-from zoo import exporting, fitting
-from zoo.cli import printing
-from zoo.examples import Dataset
+from zoo.domains.examples import Dataset
+from zoo.fit import loop
+from zoo.program import exporting
 from zoo.sketch import formats, presets
 from zoo.sketch.examples import Drawings
+from zoo.terminal import printing
+from zoo.vae import Origin, build
 
 HELD_OUT, WARM_UP = 300, 2
 
@@ -33,7 +35,9 @@ def main(drawings: Path, longest: int = 250, steps: int = 60) -> None:
     everything = examples(training, augmented=False).batch(np.arange(len(training)), rng)
 
     preset = presets.PRESETS["paper"]
-    network = fitting.build("sketch", preset.architecture, {"labels": []}, (1, 1), 0).network
+    network = build(
+        Origin("sketch", preset.network, preset.architecture, {"labels": []}, (1, 1))
+    ).network
     moves = np.concatenate(
         [
             magenta_peer.stroke3(
@@ -51,7 +55,7 @@ def main(drawings: Path, longest: int = 250, steps: int = 60) -> None:
     clock = Race(lambda vae: 0, math.inf, every=1, limit=math.inf)
     dataset = Dataset(examples(training, augmented=True), None, preprocessing={"labels": []})
     preset = preset.replace(beta=theirs.config.beta, epochs=1)
-    ours, _ = fitting.fit("sketch", dataset, preset, progress=False, callbacks=[clock])
+    ours, _ = loop.fit("sketch", dataset, preset, progress=False, callbacks=[clock])
 
     def row(name: str, vae: Any, times: np.ndarray) -> dict[str, Any]:
         rate, distortion = (float(np.mean(vae(held_out)[k])) for k in ("rate", "distortion"))

@@ -17,12 +17,13 @@ import zoo
 from benchmarks import ruled, timing
 from benchmarks.label_judge import LabelJudge
 from training.recipes import Recipe
-from zoo import learning, reports
-from zoo.cli import printing
+from zoo.fit import plans
+from zoo.lab import reports
 from zoo.sketch import scoring, stimuli
 from zoo.sketch.drawings import Drawing
 from zoo.sketch.judge import Judge
 from zoo.sketch.ruled import FIGURES
+from zoo.terminal import printing
 
 RECIPE = Path(__file__).parents[1] / "training/sketch.toml"
 SUBJECTS, BITS, PULL_BETA = 20, (150, 50, 10), 0.2
@@ -45,7 +46,7 @@ def split(data: Path) -> tuple[list[Drawing], list[Drawing]]:
     """Drawings for a judge to learn from, and those on which neither shipped model trained."""
     recipe = Recipe.read(RECIPE)
     settings = recipe.settings | {"ruled": 0, "unlabelled": 0}
-    _, dataset = learning.plan("sketch", data / recipe.data, recipe.preset, settings)
+    _, dataset = plans.plan("sketch", data / recipe.data, recipe.preset, settings)
     names, counts = [None, *dataset.preprocessing["labels"]], Counter[str | None]()
 
     def drawings(examples: Any) -> Iterator[Drawing]:

@@ -13,8 +13,9 @@ import tensorflow as tf
 
 import zoo
 from benchmarks.features import Subject
-from zoo import domains, fitting
+from zoo import domains
 from zoo.chess import boards, formats
+from zoo.vae import Origin, build
 
 MANY, LENGTH = 100_000, 15
 
@@ -99,8 +100,10 @@ def read_game_loop(path: Path) -> list[chess.Board]:
 
 
 def _paper(domain: str, preprocessing: Any) -> Any:
-    preset = domains.part(domain, "presets").PRESETS["paper"]
-    return fitting.build(domain, preset.architecture, preprocessing, preset.beta_range, 0.0)
+    preset = domains.get(domain).presets["paper"]
+    return build(
+        Origin(domain, preset.network, preset.architecture, preprocessing, preset.beta_range)
+    )
 
 
 def _lines(lines: list[str], path: Path) -> None:

@@ -16,8 +16,8 @@ from typing import Any
 import keras
 
 import zoo
-from zoo import runtime
-from zoo.cli import printing
+from zoo.recall import runtime
+from zoo.terminal import printing
 
 
 def seconds(call: Callable[[], Any], budget: float = 1.0) -> float:
@@ -68,7 +68,8 @@ class Bare:
 
     def __init__(self, model: zoo.Model, stimuli: list[Any]) -> None:
         self.program, self.chunks = runtime.Program(model.path / "1"), list[Any]()
-        type(model)(self._Recorder(self), model.config).recall_many(stimuli, seed=0)
+        watched = runtime.Watched(self.program, lambda _, rows: self.chunks.append(dict(rows)))
+        type(model)(watched, model.config).recall_many(stimuli, seed=0)
         for chunk in self.chunks if len(stimuli) <= 10_000 else ():
             chunk |= self.program("encode", chunk) | {"new_beta": chunk["beta"] * 2}
 
@@ -80,14 +81,6 @@ class Bare:
         with ThreadPoolExecutor(2) as pool:
             for _ in pool.map(run, self.chunks):
                 pass
-
-    class _Recorder:
-        def __init__(self, bare: "Bare") -> None:
-            self.bare, self.latents = bare, bare.program.latents
-
-        def __call__(self, signature: str, inputs: Any) -> Any:
-            self.bare.chunks.append(dict(inputs))
-            return self.bare.program(signature, inputs)
 
 
 def print_replays(model: zoo.Model, stimuli: list[Any]) -> None:

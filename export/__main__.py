@@ -7,7 +7,10 @@ from typing import Annotated
 import typer
 
 import zoo
-from zoo import catalog, folder
+from zoo import loading
+from zoo.recall.runtime import import_tensorflow
+from zoo.store import folder
+from zoo.store.config import Config
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -39,18 +42,18 @@ def publish(
     ] = None,
 ) -> None:
     """Push every shipped model to the Hub, where `zoo.load(NAME, hub=ORGANISATION)` finds it."""
-    for path in catalog.shipped():
+    for path in loading.shipped():
         print(zoo.load(path).push_to_hub(f"{organisation}/{path.name}", private=private))
 
 
 @app.command()
 def refresh() -> None:
     """Export the shipped weights again with today's code."""
-    zoo.runtime.import_tensorflow()
-    from zoo import exporting
+    import_tensorflow()
+    from zoo.program import exporting
 
-    for path in catalog.shipped():
-        config = zoo.config.Config.read(path)
+    for path in loading.shipped():
+        config = Config.read(path)
         model = exporting.to_model(exporting.restore(path, config).named_arrays(), config)
         folder.write(path, model.config, model.path, overwrite=True)
         print(f"Wrote {model}")

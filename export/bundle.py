@@ -1,16 +1,19 @@
 """A folder for TF Serving: models/NAME/VERSION, the server's settings, and a Compose file."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import zoo
-from zoo import files, folder, outputs
-from zoo.config import check_name
-from zoo.runtime import Arrays, import_tensorflow
+from zoo import domains
+from zoo.inputs import files, outputs
+from zoo.recall import runtime
+from zoo.recall.runtime import import_tensorflow
+from zoo.store import folder
+from zoo.store.config import check_name
 
 tf = import_tensorflow()
 try:
@@ -66,24 +69,18 @@ def _list_model(path: Path, name: str) -> None:
 
 def _warm_up(name: str, model: zoo.Model) -> list[Any]:
     """A request for each signature: the very ones that the Python calls make."""
-    program, logs = zoo.runtime.Program(model.path / folder.PROGRAM), {}
+    program, logs = runtime.Program(model.path / folder.PROGRAM), {}
 
-    class Recorder:
-        latents = program.latents
+    def note(signature: str, inputs: Mapping[str, np.ndarray]) -> None:
+        log = logs[signature] = prediction_log_pb2.PredictionLog()
+        request = log.predict_log.request
+        request.model_spec.name, request.model_spec.signature_name = name, signature
+        for key, spec in program.signatures[signature].inputs.items():
+            values = np.asarray(inputs[key], tf.as_dtype(spec.dtype).as_numpy_dtype)
+            request.inputs[key].CopyFrom(tf.make_tensor_proto(values, spec.dtype))
 
-        def __call__(self, signature: str, inputs: Any) -> Arrays:
-            log = logs[signature] = prediction_log_pb2.PredictionLog()
-            request = log.predict_log.request
-            request.model_spec.name, request.model_spec.signature_name = name, signature
-            for key, spec in program.signatures[signature].inputs.items():
-                values = np.asarray(inputs[key], tf.as_dtype(spec.dtype).as_numpy_dtype)
-                request.inputs[key].CopyFrom(tf.make_tensor_proto(values, spec.dtype))
-            return program(signature, inputs)
-
-    recorded = type(model)(Recorder(), model.config)
-    # A poor sketch model may imagine a mere dot.
-    sketches = model.config.domain == "sketch"
-    stimulus = zoo.sketch.two_circles() if sketches else recorded.imagine(seed=0)[0].recalled
+    recorded = type(model)(runtime.Watched(program, note), model.config)
+    stimulus = domains.get(model.config.domain).example(model.config)
     recorded.recall(stimulus, seed=0)
     recorded.recognize(recorded.encode(stimulus, seed=0), [stimulus])
     list(recorded.recognize_over_time(stimulus, [stimulus], [model.config.beta], [0]))

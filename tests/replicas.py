@@ -9,6 +9,8 @@ import numpy as np
 import tensorflow as tf
 from cases import CASES
 
+from zoo.fit import plans
+
 kind, output, *pairs = sys.argv[1:]
 if kind == "mirrored":
     [cpu] = tf.config.list_physical_devices("CPU")
@@ -19,18 +21,18 @@ elif kind == "multi_worker":
 else:
     strategy = tf.distribute.OneDeviceStrategy("CPU:0")
 
-from zoo import batches, distributed, fitting, learning  # noqa: E402
+from zoo.fit import batches, distributed, loop  # noqa: E402
 
 # Low enough to bite, since Keras would clip each replica's gradient by itself.
-fitting.CLIP_NORM = 1.0
+loop.CLIP_NORM = 1.0
 results = {}
 for domain, data in (pair.split("=") for pair in pairs):
-    preset, dataset = learning.plan(
+    preset, dataset = plans.plan(
         domain, data, "default", CASES[domain].tiny | {"epochs": 1, "batch_size": 33}
     )
-    vae, record = fitting.fit(domain, dataset, preset, progress=False, strategy=strategy)
+    vae, record = loop.fit(domain, dataset, preset, progress=False, strategy=strategy)
     rng = np.random.default_rng(0)
-    batch = batches.with_noise(dataset.training.batch(np.arange(33), rng), vae.network.latents, rng)
+    batch = batches.with_noise(dataset.training.batch(np.arange(33), rng), vae.network, rng)
     step = tf.function(lambda batch, vae=vae: strategy.run(distributed.gradients, (vae, batch)))
     means, gradients = strategy.experimental_local_results(step(batch))[0]
     results |= {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from zoo import catalog, sketch
+from zoo import loading, sketch
 from zoo.sketch import labels
 
 FIGURES = sketch.ambiguous_figures()
@@ -12,7 +12,7 @@ FIGURES = sketch.ambiguous_figures()
 def test_twelve_simple_figures_have_labels_that_the_model_knows():
     told = {label for figure in FIGURES.values() for label in figure.labels}
     assert (len(FIGURES), len(told)) == (12, 24)
-    assert told <= set(labels.of(catalog.locate("sketch", {})[1]))
+    assert told <= set(labels.of(loading.locate("sketch", {})[1]))
     for name, figure in FIGURES.items():
         assert (figure.drawing.id, figure.drawing.label) == (name, None)
         assert figure.drawing.size == pytest.approx(255)

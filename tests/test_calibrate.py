@@ -8,9 +8,9 @@ import pytest
 from cases import CASES, SICILIAN
 
 import zoo
-from zoo import delays
+from zoo.inputs.sheets import Reading
 from zoo.lab import curves, observations, spread
-from zoo.sheets import Reading
+from zoo.memory import delays
 
 BOARDS = CASES["chess"].stimuli
 DELAYS = {0.3: "immediate", 0.7: "1 day", 1.2: "2 weeks"}

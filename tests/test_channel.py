@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from zoo import channel, seeds
-from zoo.graph import noise
-from zoo.noise import Noise
-from zoo.probability import tfd
+from zoo.memory import channel, seeds
+from zoo.memory.noise import Noise
+from zoo.program.graph import noise
+from zoo.vae.probability import tfd
 
 RANGE = (0.01, 3.0)
 

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xopen import xopen
 
-from zoo import ZooError, files
+from zoo import ZooError
 from zoo.chess import moves, pgn, read_positions
+from zoo.inputs import files
 
 MOVES = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O"
 AFTER = "r1bqkbnr/1ppp1ppp/p1n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1"

@@ -13,7 +13,7 @@ import zoo
 def test_light_commands_do_not_import_tensorflow(python, arguments):
     run = python("-X", "importtime", *arguments)
     assert run.returncode == 0
-    assert "zoo.catalog" in run.stderr
+    assert "zoo.loading" in run.stderr
     assert "tensorflow" not in run.stderr
 
 

@@ -11,7 +11,7 @@ from cases import CASES
 from scipy import stats
 
 import zoo
-from zoo import channel
+from zoo.memory import channel
 
 
 @pytest.fixture(params=CASES)
@@ -46,7 +46,7 @@ def test_each_row_of_a_batch_replays_alone(model, stimuli, rate):
 
 def test_chunks_do_not_change_a_batch(model, stimuli, monkeypatch):
     whole = model.recall_many(stimuli * 3, bits=30, seed=2)
-    monkeypatch.setattr(model, "chunk", 4)
+    monkeypatch.setattr(model._engine.ends, "chunk", 4)
     assert model.recall_many(iter(stimuli * 3), bits=30, seed=2) == whole
     assert whole[2:5] == list(whole)[2:5] == pickle.loads(pickle.dumps(whole))[2:5]
 
@@ -75,8 +75,9 @@ def test_recall_is_encode_then_decode(model, stimuli):
 
 def fresh(model, stimulus):
     """The fresh trace's μ and σ, which a client of the SavedModel gets and a Trace does not keep."""
-    rows = model._engine.present([stimulus], np.array([0]), model.beta, None, model.settings())[1]
-    outputs = model._engine.run("encode", rows)
+    outputs = model._engine._encoded(
+        [stimulus], np.array([0]), model._defaults.call(None, None, {})
+    ).rows
     return outputs["mean"].astype(float), outputs["scale"].astype(float)
 
 

@@ -6,7 +6,9 @@ import pytest
 from cases import CASES
 
 import zoo
-from zoo import ZooError, fitting, learning
+from zoo import ZooError
+from zoo.fit import devices, loop, plans
+from zoo.vae import BetaVAE
 
 ON_TENSORFLOW = keras.backend.backend() == "tensorflow"
 
@@ -39,8 +41,8 @@ def fit(request):
     def run(domain="chess", checkpoint=None, callbacks=(), **settings):
         data = request.getfixturevalue(CASES[domain].data)
         settings = CASES[domain].tiny | {"epochs": 3} | settings
-        preset, dataset = learning.plan(domain, data, "default", settings)
-        vae, record = fitting.fit(
+        preset, dataset = plans.plan(domain, data, "default", settings)
+        vae, record = loop.fit(
             domain, dataset, preset, checkpoint=checkpoint, progress=False, callbacks=callbacks
         )
         return vae.named_arrays(), record
@@ -62,7 +64,7 @@ def gpu(monkeypatch):
         "list_physical_devices",
         lambda kind=None: real(kind) if kind else [*real(), device],
     )
-    monkeypatch.setattr(fitting, "_gpu_capability", lambda: 9)
+    monkeypatch.setattr(devices, "gpu_capability", lambda: 9)
     assert keras.Sequential().jit_compile
 
 
@@ -89,18 +91,18 @@ def test_every_precision_learns_alike(fit, domain):
     ("capability", "policy"), [(None, "float32"), (7, "mixed_float16"), (9, "mixed_bfloat16")]
 )
 def test_a_gpu_turns_mixed_precision_on(monkeypatch, capability, policy):
-    monkeypatch.setattr(fitting, "_gpu_capability", lambda: capability)
-    assert fitting.best_precision() == policy
+    monkeypatch.setattr(devices, "gpu_capability", lambda: capability)
+    assert devices.best_precision() == policy
 
 
 def test_on_a_gpu_one_graph_fits_sketches_of_every_width(fit, gpu, monkeypatch):
-    traced, models, step = [], [], fitting.BetaVAE.train_step
+    traced, models, step = [], [], BetaVAE.train_step
 
     def tracing(vae, data):
         traced.append(data[0]["points"].shape[1])
         return step(vae, data)
 
-    monkeypatch.setattr(fitting.BetaVAE, "train_step", tracing)
+    monkeypatch.setattr(BetaVAE, "train_step", tracing)
     _, record = fit("sketch", callbacks=[AtEpoch(0, models.append)])
     assert (record["precision"], record["epochs_finished"]) == ("mixed_bfloat16", 3)
     assert not models[0].jit_compile

@@ -10,7 +10,7 @@ import pytest
 from cases import ENDING
 
 import zoo
-from zoo import card, folder
+from zoo.store import card, folder
 
 
 @pytest.fixture
@@ -151,7 +151,7 @@ def test_of_saves_at_once_to_a_new_folder_one_succeeds(shipped, tmp_path):
 
 @pytest.mark.parametrize("step", ["verify", "runtime.weights", "runtime.vetting.read"])
 def test_a_load_that_a_save_overtakes_gives_the_new_model(shipped, saved, monkeypatch, step):
-    novice, step = shipped("chess-0.001"), f"zoo.folder.{step}"
+    novice, step = shipped("chess-0.001"), f"zoo.store.folder.{step}"
     original = pkgutil.resolve_name(step)
 
     def overtaken(*arguments):

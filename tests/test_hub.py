@@ -11,7 +11,7 @@ from hub_standin import Refusal, Repository
 from huggingface_hub import ModelCard, constants
 
 import zoo
-from zoo import card
+from zoo.store import card
 
 SAVED_MODEL = {
     "1/saved_model.pb",
@@ -97,7 +97,7 @@ def test_the_whole_zoo_is_published_with_cards_that_run(hub, python, monkeypatch
     assert "models--org--chess-0.1" in str(zoo.load("chess", skill=0.1, hub="org").path)
     monkeypatch.setenv("ZOO_HUB", "org")
     assert "models--org--sketch" in str(zoo.load("sketch").path)
-    assert zoo.load("chess", hub="").path.parent == zoo.catalog.PRETRAINED
+    assert zoo.load("chess", hub="").path.parent == zoo.loading.PRETRAINED
 
 
 def test_an_edited_card_is_kept(hub, novice, shipped, name, tmp_path):

@@ -6,14 +6,14 @@ import tensorflow as tf
 from cases import HOUSE
 
 import zoo
-from zoo import fitting
-from zoo.graph import noise
+from zoo.program.graph import noise
 from zoo.sketch import presets, scoring, stimuli, synthetic, two_circles
 from zoo.sketch.drawings import GRID, MAX_INK_POINTS
 from zoo.sketch.examples import RULED, Drawings
 from zoo.sketch.ink import canvas, sampling
 from zoo.sketch.mixture import END, UP
 from zoo.sketch.ruled import FIGURES
+from zoo.vae import Origin, build
 
 TINY = {"gist": 4, "detail": 1, "sight_width": 16, "sight_depth": 1, "hand_width": 16}
 TINY |= {"hand_depth": 2}
@@ -79,7 +79,7 @@ def test_a_picture_has_the_ink_of_the_nearest_line():
 
 def test_recall_makes_the_choices_that_training_would_score_highest():
     architecture = {**presets.PRESETS["ink"].architecture, **TINY}
-    vae = fitting.build("sketch", architecture, {"labels": ["a"]}, (0.01, 3), 0)
+    vae = build(Origin("sketch", "ink", architecture, {"labels": ["a"]}, (0.01, 3)))
     network, rng, rows = vae.network, np.random.default_rng(0), 4
     for weight in vae.weights:
         weight.assign_add(rng.normal(0, 0.1, weight.shape))

@@ -2,10 +2,10 @@
 
 import pytest
 
-from zoo import ZooError, catalog
+from zoo import ZooError, loading
 from zoo.sketch import labels, suggestions
 
-ALL = labels.of(catalog.locate("sketch", {})[1])
+ALL = labels.of(loading.locate("sketch", {})[1])
 
 
 @pytest.mark.parametrize(

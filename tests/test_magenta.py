@@ -10,9 +10,9 @@ from scipy.special import softmax
 import zoo
 from benchmarks import magenta_peer
 from export import bundle
-from zoo import fitting
 from zoo.sketch import presets, stimuli
 from zoo.sketch.examples import Drawings
+from zoo.vae import Origin, build
 
 pytestmark = pytest.mark.skipif(
     not magenta_peer.INSTALLED, reason="needs: pip install --no-deps magenta==2.1.4"
@@ -25,7 +25,9 @@ BATCH = Drawings.of(DRAWINGS, np.zeros(3), np.arange(3), augmented=False).batch(
 @pytest.fixture(scope="module")
 def written(tmp_path_factory):
     preset = presets.PRESETS["paper"].replace(**CASES["sketch"].tiny_paper)
-    network = fitting.build("sketch", preset.architecture, {"labels": []}, (1, 1), 0).network
+    network = build(
+        Origin("sketch", "strokes", preset.architecture, {"labels": []}, (1, 1))
+    ).network
     moves = magenta_peer.stroke3(network, BATCH)
 
     @functools.cache

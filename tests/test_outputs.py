@@ -7,7 +7,7 @@ import pytest
 from cases import ENDING, HOUSE
 
 import zoo
-from zoo import outputs
+from zoo.inputs import outputs
 
 WRITERS = [
     f"recall chess {ENDING} -o out.svg",

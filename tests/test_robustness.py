@@ -29,7 +29,7 @@ def test_a_folder_and_a_trace_of_each_format_open(stored):
         model.decode(trace.forget(expected["beta"], seed=0), seed=0).answer == expected["recalled"]
     )
     assert trace.forget(expected["beta"]).bits == pytest.approx(expected["bits"], rel=1e-4)
-    assert zoo.examples.digest(model.keras_model().named_arrays()) == expected["weights"]
+    assert zoo.domains.examples.digest(model.keras_model().named_arrays()) == expected["weights"]
 
 
 @pytest.mark.parametrize("name", [model.name for model in zoo.available()])
@@ -112,7 +112,7 @@ def test_any_board_survives_a_fen_list(tmp_path_factory, codes):
 def test_new_sizes_build_nothing_and_recalls_leave_nothing_behind(shipped, domain):
     model, stimuli = shipped(domain), CASES[domain].stimuli
     model.recall_many(stimuli)
-    graph = model._program._session.graph
+    graph = model._engine.program._session.graph
     nodes = graph.version
     tracemalloc.start()
     for size in range(1, 30):

@@ -19,7 +19,7 @@ def request_for(model, stimuli, **columns):
     unset = {
         k: [o.unset if o.default is None else o.default] * rows for k, o in model.options.items()
     }
-    inputs = model._inputs(list(map(model._plain, stimuli)))
+    inputs = model._engine.ends.inputs(model.plain(stimuli))
     if "points" in inputs:
         inputs["points"] = padded(inputs["points"])
     return inputs | unset | {"beta": [0.3] * rows, "seed": [7] * rows} | columns

@@ -93,11 +93,11 @@ def test_bad_input_and_a_lost_server_are_errors(shipped, monkeypatch):
     def lost(*_):
         raise zoo.ZooError("Cannot reach the server.")
 
-    def once(*arguments, call=model._call):
-        monkeypatch.setattr(model, "_call", lost)
+    def once(*arguments, call=model._engine._call):
+        monkeypatch.setattr(model._engine, "_call", lost)
         return call(*arguments)
 
-    monkeypatch.setattr(model, "_call", once)
+    monkeypatch.setattr(model._engine, "_call", once)
     with pytest.raises(zoo.ZooError, match="Cannot reach"):
         model.serial_reproduction(ENDING)
 

@@ -9,7 +9,6 @@ import shlex
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 import time
 import urllib.request
@@ -18,31 +17,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import serving_standin
 import tensorflow as tf
 from cases import CASES, ENDING
-from google.protobuf import json_format, text_format
-from tensorflow_serving.apis import get_model_metadata_pb2, prediction_log_pb2
+from google.protobuf import text_format
+from served import add, standin
+from tensorflow_serving.apis import prediction_log_pb2
 from tensorflow_serving.config import model_server_config_pb2
 
 import zoo
 from export import bundle
-from zoo import vetting
 
 ROOT = Path(__file__).parents[1]
 COMPOSE = (ROOT / "export/compose.yaml").read_text()
 NAMES = [*CASES, *(model.name for model in zoo.available() if not model.default)]
-
-
-def add(folder, models):
-    """Bundle models, and write the metadata reply that the official messages give for each."""
-    for version in bundle.add(folder, models):
-        signatures = get_model_metadata_pb2.SignatureDefMap(
-            signature_def=vetting.read(version).signature_def
-        )
-        fields = json_format.MessageToDict(signatures, preserving_proto_field_name=True)
-        reply = json.dumps({"metadata": {"signature_def": fields}})
-        (folder / f"{version.parent.name}-{version.name}.json").write_text(reply)
 
 
 @pytest.fixture(scope="module")
@@ -55,28 +42,24 @@ def folder(shipped, tmp_path_factory):
 @pytest.fixture(scope="module", params=["stand-in", "tensorflow_model_server"])
 def url(request, folder):
     if request.param == "stand-in":
-        if not serving_standin.LIBRARY.exists():
-            pytest.skip("The stand-in needs Linux's TensorFlow library.")
-        server = subprocess.Popen(
-            [sys.executable, serving_standin.__file__, folder, folder], stdout=subprocess.PIPE
-        )
-        port = int(server.stdout.readline())
-    else:
-        if not shutil.which(request.param):
-            pytest.skip("tensorflow_model_server is not on the PATH.")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        (folder / "local.config").write_text(
-            (folder / "models.config").read_text().replace(bundle.MOUNT, str(folder))
-        )
-        flags = f"--port=0 --grpc_socket_path={folder}/grpc --rest_api_port={port} --model_config_file={folder}/local.config"
-        flags += f" --enable_batching=true --batching_parameters_file={folder}/batching.config"
-        server = subprocess.Popen([request.param, *flags.split()])
-        for _ in range(120):
-            with contextlib.suppress(zoo.ZooError):
-                zoo.connect(f"http://127.0.0.1:{port}", NAMES[-1])
-                break
-            time.sleep(1)
+        with standin(folder) as address:
+            yield address
+        return
+    if not shutil.which(request.param):
+        pytest.skip("tensorflow_model_server is not on the PATH.")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (folder / "local.config").write_text(
+        (folder / "models.config").read_text().replace(bundle.MOUNT, str(folder))
+    )
+    flags = f"--port=0 --grpc_socket_path={folder}/grpc --rest_api_port={port} --model_config_file={folder}/local.config"
+    flags += f" --enable_batching=true --batching_parameters_file={folder}/batching.config"
+    server = subprocess.Popen([request.param, *flags.split()])
+    for _ in range(120):
+        with contextlib.suppress(zoo.ZooError):
+            zoo.connect(f"http://127.0.0.1:{port}", NAMES[-1])
+            break
+        time.sleep(1)
     with server:
         yield f"http://127.0.0.1:{port}"
         server.kill()
@@ -202,7 +185,7 @@ def test_the_bundle_holds_the_official_messages(folder, name):
         (folder / "models.config").read_text(), model_server_config_pb2.ModelServerConfig()
     )
     assert [model.name for model in settings.model_config_list.config] == NAMES
-    program = zoo.runtime.Program(folder / "models" / name / "1")
+    program = zoo.recall.runtime.Program(folder / "models" / name / "1")
     records = tf.data.TFRecordDataset(
         folder / "models" / name / "1/assets.extra/tf_serving_warmup_requests"
     )
@@ -228,6 +211,6 @@ def test_the_command_and_its_batching_parameters(python, tmp_path, monkeypatch, 
     assert done.stdout == "Wrote serving/models/novice/1\n", done.stderr
     text = (tmp_path / "serving/batching.config").read_text()
     assert int(re.search(r"max_batch_size { value: (\d+)", text)[1]) >= max(
-        zoo.domains.part(d, "model").MODEL.chunk for d in CASES
+        zoo.domains.get(d).ends.chunk for d in CASES
     )
     assert f".:{bundle.MOUNT}:ro" in (tmp_path / "serving/compose.yaml").read_text()

@@ -29,7 +29,7 @@ def test_each_row_replays_from_a_csv_file(domain, between, shipped, tmp_path):
     )
     assert (table.groupby("beta")["bits"].mean().diff()[1:] < 0).all()
     simulation.write_csv(table, tmp_path / "out.csv")
-    tasks = zoo.domains.part(domain, "tasks")
+    tasks = zoo.domains.get(domain).tasks
     for _, row in pd.read_csv(tmp_path / "out.csv").fillna({"recalled": ""}).iterrows():
         result = model.replay(row)
         assert tasks.to_cell(result.answer) == row["recalled"]

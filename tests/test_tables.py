@@ -79,7 +79,7 @@ def test_two_columns_of_positions(file):
 
 def test_a_table_of_drawings_is_read_in_parts(file, monkeypatch):
     rows = [[number, json.dumps([[[0, number], [0, 5]]])] for number in range(1, 6)]
-    monkeypatch.setattr(zoo.tables, "PART", 2)
+    monkeypatch.setattr(zoo.inputs.tables, "PART", 2)
     found = zoo.sketch.read_drawings(
         file("a.xlsx", [["id", "ink"], *rows]), columns={"drawing": "ink"}
     )
@@ -89,7 +89,7 @@ def test_a_table_of_drawings_is_read_in_parts(file, monkeypatch):
 def test_training_passes_over_a_dot_and_counts_it(drawings_file, file, caplog):
     blank = [{"drawing": [[[3], [4]]]}, {"drawing": []}]
     path = file("a.ndjson", "\n".join([*map(json.dumps, blank), drawings_file.read_text()]))
-    summary = zoo.learning.plan("sketch", path, "default", {"validation": 0})[1].summary
+    summary = zoo.fit.plans.plan("sketch", path, "default", {"validation": 0})[1].summary
     assert (summary["training_drawings"], summary["blank"]) == (80, 2)
     assert "80 drawings. Left out: 2 drawings with no line." in caplog.text
     with pytest.raises(ZooError, match="line 1: The drawing is a single dot"):

@@ -58,7 +58,9 @@ def test_spelling_order_and_repeats_do_not_matter(model, stimulus):
 
 def test_a_plain_client_may_repeat_and_capitalise(model):
     rows = {"words": np.array([b"bed nap", b" Nap, BED qqqq bed", b"bed " * 1001, b"\xff"], object)}
-    reply = model._program("encode", rows | {"beta": np.full(4, 0.1), "seed": np.zeros(4, int)})
+    reply = model._engine.program(
+        "encode", rows | {"beta": np.full(4, 0.1), "seed": np.zeros(4, int)}
+    )
     np.testing.assert_allclose(reply["z"][0], reply["z"][1], atol=1e-5)
     assert reply["length"].tolist() == [2, 2, 0, 0]
     assert b"at most 1,000" in reply["error"][2]
@@ -111,7 +113,7 @@ def test_sampling_follows_the_softmax(model):
         "certainty": [0.0],
     }
     rows = {name: np.repeat(value, 5000, axis=0) for name, value in row.items()}
-    draws = model._engine.run("decode", rows | {"seed": np.arange(5000)})["recalled"]
+    draws = model._engine._run("decode", rows | {"seed": np.arange(5000)})["recalled"]
     assert np.mean(draws == likeliest.encode()) == pytest.approx(odds.max() / odds.sum(), abs=0.02)
 
 
@@ -193,5 +195,5 @@ def test_a_list_longer_than_any_in_training_is_refused(shipped):
     assert model.recall([*studied[:32], "qqqq"]).score.known == 32
     with pytest.raises(zoo.ZooError, match="up to 32 words"):
         model.recall(studied)
-    rows = model._inputs([studied]) | {"beta": np.array([0.1]), "seed": np.array([0])}
-    assert b"up to 32 words" in model._program("encode", rows)["error"][0]
+    rows = model._engine.ends.inputs([studied]) | {"beta": np.array([0.1]), "seed": np.array([0])}
+    assert b"up to 32 words" in model._engine.program("encode", rows)["error"][0]

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import zoo
-from zoo import fitting
 from zoo.text import cooccurrence, data, lda_corpus, presets
 from zoo.text.corpus import Corpus
 from zoo.text.examples import Excerpts
+from zoo.vae import Origin, build
 
 
 def spelled(corpus):
@@ -60,7 +60,7 @@ def test_the_sampled_softmax_estimates_the_full_one():
         "negatives": 30,
     }
     counts = {"counts": (1000 // np.arange(1, 101)).tolist()}
-    network = fitting.build("text", architecture, counts, (0.1, 1.0), 0.0).network
+    network = build(Origin("text", "sparse", architecture, counts, (0.1, 1.0))).network
     rng = np.random.default_rng(0)
     network.embeddings.assign(rng.normal(0, 0.3, (100, 8)))
     bag = {

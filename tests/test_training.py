@@ -5,7 +5,7 @@ import pytest
 from cases import CASES
 
 import zoo
-from zoo.examples import digest
+from zoo.domains.examples import digest
 
 
 @pytest.mark.parametrize("domain", CASES)

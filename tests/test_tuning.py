@@ -9,8 +9,8 @@ import pytest
 from cases import CASES, HOUSE
 
 import zoo
-from zoo import checkpoints
-from zoo.examples import digest
+from zoo.domains.examples import digest
+from zoo.fit import checkpoints
 
 JARGON = ["zorblat", "quuxify", "frobnitz", "snarfle", "wibblet", "plonkus"]
 

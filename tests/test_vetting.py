@@ -8,7 +8,8 @@ import tensorflow as tf
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 import zoo
-from zoo import folder, signatures, vetting
+from zoo.program import signatures
+from zoo.store import folder, vetting
 
 
 @pytest.fixture

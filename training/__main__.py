@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from training.recipes import Recipe
-from zoo import ZooError, folder
-from zoo.cli import printing
+from zoo import ZooError
+from zoo.store import folder
+from zoo.terminal import printing
 
 
 class Stage(enum.StrEnum):

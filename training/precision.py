@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from training import stages
-from zoo import fitting
-from zoo.settings import PRECISIONS
+from zoo.domains.presets import PRECISIONS
+from zoo.fit import loop
 
 
 def main(
@@ -23,7 +23,7 @@ def main(
     preset, dataset = stages.load_plan(prepared)
     for name in precision or PRECISIONS[1:]:
         chosen = preset.replace(precision=name, epochs=epochs or preset.fitting.epochs)
-        _, record = fitting.fit(domain, dataset, chosen, progress=False)
+        _, record = loop.fit(domain, dataset, chosen, progress=False)
         kept = ("precision", "backend", "device", "epochs_finished", "steps", "last_epoch")
         print(json.dumps({"data": prepared.name} | {key: record[key] for key in kept}), flush=True)
 

@@ -14,7 +14,9 @@ from ml_dtypes import bfloat16
 
 import zoo
 from training import stages
-from zoo import folder, learning
+from zoo.fit import plans, scratch
+from zoo.recall.runtime import import_tensorflow
+from zoo.store import folder
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,17 @@ class Recipe:
     def prepare(self, data: Path, runs: Path) -> None:
         """Read the data into arrays."""
         for name, variant in self._named():
-            plan = learning.plan(
-                self.domain, data / self.data, self.preset, self.settings | variant
-            )
+            plan = plans.plan(self.domain, data / self.data, self.preset, self.settings | variant)
             stages.save_plan(runs / f"{name}.data.npz", *plan)
 
     def fit(self, runs: Path) -> None:
         """Train from those arrays on either of Keras's back ends, resuming from any checkpoint."""
-        from zoo import fitting
+        from zoo.fit import loop
 
         for name, _ in self._named():
             preset, dataset = stages.load_plan(runs / f"{name}.data.npz")
-            vae, record = fitting.fit(self.domain, dataset, preset, checkpoint=runs / f"{name}.npz")
-            config = learning.describe(name, self.domain, self.preset, preset, dataset, record)
+            vae, record = loop.fit(self.domain, dataset, preset, checkpoint=runs / f"{name}.npz")
+            config = scratch.describe(name, self.domain, self.preset, preset, dataset, record)
             weights = vae.named_arrays()
             if self.rounded:
                 weights = {k: w.astype(bfloat16).astype(w.dtype) for k, w in weights.items()}
@@ -64,8 +64,8 @@ class Recipe:
 
     def export(self, data: Path, runs: Path, output: Path) -> zoo.Report:
         """Export the weights, and write each model with its figures."""
-        zoo.runtime.import_tensorflow()
-        from zoo import exporting
+        import_tensorflow()
+        from zoo.program import exporting
 
         models = []
         for name, variant in self._named():

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from zoo import ZooError, files, outputs
-from zoo.config import Config
-from zoo.examples import Dataset
-from zoo.runtime import Arrays
-from zoo.settings import Fitting, Preset
+from zoo import ZooError
+from zoo.domains.examples import Dataset
+from zoo.domains.presets import Fitting, Preset
+from zoo.inputs import files, outputs
+from zoo.memory.rows import Arrays
+from zoo.store.config import Config
 
 _PARTS = ("training", "validation")
 

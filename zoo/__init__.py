@@ -10,16 +10,15 @@ TensorFlow is imported when the first model is loaded.
 import importlib
 from types import ModuleType
 
-from zoo.catalog import Shipped, available, load
 from zoo.domains import DOMAINS as _DOMAINS
 from zoo.errors import ZooError
+from zoo.fit.scratch import train
 from zoo.lab import calibrate
-from zoo.learning import train
-from zoo.model import Model
-from zoo.remote import connect
-from zoo.reports import Report, evaluate
-from zoo.results import Recall, Recalls
-from zoo.trace import Trace
+from zoo.lab.reports import Report, evaluate
+from zoo.loading import Shipped, available, connect, load
+from zoo.memory.results import Recall, Recalls
+from zoo.memory.trace import Trace
+from zoo.recall.model import Model
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,9 +39,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> ModuleType:
-    """Import `zoo.experiments`, `zoo.chess` and the other domains on first use."""
-    if name == "experiments":
-        return importlib.import_module("zoo.experiments")
-    if name not in _DOMAINS:
+    """Import `zoo.experiments` and each domain's package on first use."""
+    if name not in ("experiments", *_DOMAINS):
         raise AttributeError(f"module 'zoo' has no attribute {name!r}")
-    return importlib.import_module(_DOMAINS[name])
+    return importlib.import_module(f"zoo.{name}")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks
 from zoo.chess import boards, formats
+from zoo.domains.examples import Dataset, Parent, Table, hold_out
 from zoo.errors import ZooError
-from zoo.examples import Dataset, Parent, Table, hold_out
+from zoo.inputs import checks
 
 FULL_SKILL, UNIFORM_BOARDS = 250_000, 10_000
 VALIDATION_POSITIONS = 10_000

@@ -14,7 +14,7 @@ from rich.text import Text
 from zoo.chess import scoring
 from zoo.chess.boards import STATES
 from zoo.chess.scoring import Mark
-from zoo.strips import Tile
+from zoo.memory.strips import Tile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

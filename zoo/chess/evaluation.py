@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, reports
 from zoo.chess import boards, formats, stimuli
 from zoo.errors import ZooError
-from zoo.model import Model
-from zoo.reports import Report, Target
-from zoo.results import Recalls
+from zoo.inputs import checks
+from zoo.lab import reports
+from zoo.lab.reports import Report, Target
+from zoo.memory.results import Recalls
+from zoo.recall.model import Model
 
 BUDGET = 70
 BETAS = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0)

@@ -11,9 +11,9 @@ from typing import Any, Generic, TypeVar
 import chess
 import chess.pgn
 
-from zoo import checks, files, sheets, tables
 from zoo.chess import boards, pgn
 from zoo.errors import ZooError
+from zoo.inputs import checks, files, sheets, tables
 
 T = TypeVar("T")
 

@@ -1,15 +1,12 @@
 """FEN in and FEN out inside the SavedModel, by arithmetic on bytes: string ops are far slower."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import tensorflow as tf
 
-from zoo.channel import Tensor
 from zoo.chess.boards import SQUARES, STATES
 from zoo.chess.network import ChessNetwork
-from zoo.graph import Graph, Tensors, between, column, first_error, unless
+from zoo.memory.channel import Tensor
+from zoo.program.graph import Graph, Tensors, between, column, first_error, unless
 
 # A piece field with its runs written out: 8 ranks of 8 squares, each with a slash or the end.
 CELLS = 72
@@ -84,10 +81,6 @@ class ChessGraph(Graph):
         log_p = tf.reshape(tf.nn.log_softmax(self.network.logits(z, age)), flat)
         one_hot = tf.reshape(tf.one_hot(probes["squares"], len(STATES)), flat)
         return tf.matmul(one_hot, log_p, transpose_b=True)
-
-
-def create(network: ChessNetwork, preprocessing: Mapping[str, Any]) -> ChessGraph:
-    return ChessGraph(network)
 
 
 def _byte_tables() -> tuple[np.ndarray, np.ndarray]:

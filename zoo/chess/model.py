@@ -1,23 +1,22 @@
 """The chess model and its results."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import chess
 import numpy as np
 
-from zoo.chess import boards, formats, scoring, stimuli
+from zoo.chess import boards, scoring
 from zoo.errors import ZooError
-from zoo.model import Model
-from zoo.options import CERTAINTY
-from zoo.results import Recall
-from zoo.runtime import Arrays
+from zoo.memory.results import Recall
+from zoo.memory.rows import Arrays
+from zoo.recall.ends import Ends
+from zoo.recall.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
 
-    from zoo.strips import Tile
+    from zoo.memory.strips import Tile
 
 
 class ChessRecall(Recall):
@@ -63,31 +62,13 @@ class ChessRecall(Recall):
 class ChessModel(Model):
     """Recalls the most likely piece on each square, if its probability reaches `certainty`."""
 
-    options = {"certainty": CERTAINTY}
-    chunk = 1024
 
-    @classmethod
-    def read_arguments(cls, arguments: Sequence[str], ply: int = stimuli.PLY) -> list[Any]:
-        """Each argument is a FEN or a file. The fields of an unquoted FEN are joined again."""
-        if len(arguments) in range(2, 7) and arguments[1] in ("w", "b"):
-            arguments = [" ".join(arguments)]
-        found: list[Any] = []
-        for argument in arguments:
-            found += (
-                [argument] if formats.is_fen(argument) else stimuli.read_positions(argument, ply)
-            )
-        return [boards.to_fen(board) for board in found]
-
-    read_probes = read_arguments
-
-    def _plain(self, stimulus: Any) -> str:
+class ChessEnds(Ends):
+    def plain(self, stimulus: Any) -> str:
         return boards.to_fen(stimulus)
 
-    def _inputs(self, shown: list[Any]) -> Arrays:
+    def inputs(self, shown: list[Any]) -> Arrays:
         return {"fen": np.array([fen.encode(errors="replace") for fen in shown], object)}
 
-    def _result(self, recalled: bytes, **fields: Any) -> ChessRecall:
+    def result(self, recalled: bytes, **fields: Any) -> ChessRecall:
         return ChessRecall(answer=recalled.decode(), **fields)
-
-
-MODEL = ChessModel

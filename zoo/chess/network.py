@@ -1,17 +1,14 @@
 """The chess encoder and decoder: 64 squares, each empty or one of twelve pieces."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
 from zoo.chess import boards
 from zoo.chess.boards import SQUARES
-from zoo.layers import Stack
-from zoo.probability import tfd
+from zoo.memory.channel import Tensor
 from zoo.vae import Batch, Network
+from zoo.vae.layers import Stack
+from zoo.vae.probability import tfd
 
 STATES = len(boards.STATES)
 
@@ -46,7 +43,3 @@ class ChessNetwork(Network):
     def distortion(self, stimuli: Batch, z: Tensor, age: Tensor, training: bool = False) -> Tensor:
         squares = tfd.Categorical(logits=self.logits(z, age))
         return -ops.sum(squares.log_prob(ops.cast(stimuli["squares"], "int32")), axis=-1)
-
-
-def create(architecture: Mapping[str, Any], preprocessing: Mapping[str, Any]) -> ChessNetwork:
-    return ChessNetwork(**architecture)

@@ -1,12 +1,10 @@
 """The chess networks, and the words for their model cards."""
 
-from zoo.settings import CardText, Fitting, Preset, Tuning
-
-# Which shipped model `zoo.load("chess")` gives.
-VARIANT = {"skill": 0.9}
+from zoo.domains.presets import CardText, Fitting, Preset, Tuning
 
 PRESETS = {
     "default": Preset(
+        "dense",
         {"latents": 96, "width": 384, "depth": 3, "activation": "silu", "residual": True},
         beta_range=(0.02, 2.5),
         beta=0.05,
@@ -14,6 +12,7 @@ PRESETS = {
     ),
     # Methods, Chess-VAE. The paper does not say how long it trained.
     "paper": Preset(
+        "dense",
         {"latents": 64, "width": 3000, "depth": 2, "activation": "sigmoid", "residual": False},
         beta_range=(1e-4, 1e-4),
         beta=1e-4,
@@ -25,7 +24,6 @@ TUNING = Tuning(Fitting(epochs=4, batch_size=256, learning_rate=5e-4, weight_dec
 
 CARD = CardText(
     summary="A β-VAE that recalls a chess position, with errors shaped by the games it has seen.",
-    example='"r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R", seed=0',
     limits="It remembers where the pieces stand, and not whose move it is. It knows no rules, so "
     "a recalled position may be illegal. Skill is a share of 250,000 training positions, not a "
     "rating. Subjects are draws from one network, not independent people.",

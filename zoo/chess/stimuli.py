@@ -6,9 +6,10 @@ from typing import Any
 import chess
 import numpy as np
 
-from zoo import checks, seeds
 from zoo.chess import boards, formats
-from zoo.sheets import Reading
+from zoo.inputs import checks
+from zoo.inputs.sheets import Reading
+from zoo.memory import seeds
 
 # Chase & Simon (1973) and the paper test middle games after the 41st move by either side.
 PLY = 41

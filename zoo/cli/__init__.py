@@ -5,18 +5,13 @@ import sys
 
 import typer
 
-from zoo import domains, outputs
+from zoo import domains
 from zoo.cli import experimenting, making, remembering
 from zoo.errors import ZooError
+from zoo.inputs import outputs
+from zoo.terminal import flags
 
-app = typer.Typer(
-    help="Pretrained models of human memory, which recall with the errors that people make.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command("list")(making.list_models)
-for _command in (
+_COMMANDS = (
     remembering.recall,
     remembering.encode,
     remembering.forget,
@@ -32,17 +27,32 @@ for _command in (
     making.finetune,
     making.evaluate,
     making.push,
-):
-    app.command()(_command)
-_convert = typer.Typer(help="Make a model folder from another tool's model.", no_args_is_help=True)
-app.add_typer(_convert, name="convert")
-for _domain in domains.DOMAINS:
-    for _command in getattr(domains.part(_domain, "commands"), "CONVERTERS", ()):
-        _convert.command()(_command)
-    _group = typer.Typer(help=f"Tools for {_domain} stimuli.", no_args_is_help=True)
-    for _command in domains.part(_domain, "commands").COMMANDS:
-        _group.command()(_command)
-    app.add_typer(_group, name=_domain)
+)
+
+
+def application() -> typer.Typer:
+    """The shared commands with every domain's flags, and each domain's own commands."""
+    app = typer.Typer(
+        help="Pretrained models of human memory, which recall with the errors that people make.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    app.command("list")(making.list_models)
+    for command in _COMMANDS:
+        app.command()(flags.added(command, domains.DOMAINS))
+    convert = typer.Typer(
+        help="Make a model folder from another tool's model.", no_args_is_help=True
+    )
+    app.add_typer(convert, name="convert")
+    for name in domains.DOMAINS:
+        for command in domains.get(name).converters():
+            convert.command()(command)
+        group = typer.Typer(help=f"Tools for {name} stimuli.", no_args_is_help=True)
+        for command in domains.get(name).commands():
+            group.command()(flags.added(command, [name]))
+        app.add_typer(group, name=name)
+    return app
 
 
 def main() -> None:
@@ -54,6 +64,6 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         with outputs.guarding_inputs():
-            app(prog_name="zoo")
+            application()(prog_name="zoo")
     except (ZooError, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -6,13 +6,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import zoo
-from zoo import checks
-from zoo.cli import options as o
-from zoo.cli import printing, remembering
+from zoo import domains
+from zoo.cli import remembering
 from zoo.errors import ZooError
+from zoo.inputs import checks
+from zoo.terminal import flags, printing
+from zoo.terminal import options as o
 
 
-@o.reads_tables
+@flags.takes("options", "crossed", "variant", "reader", "set", "tables")
 def simulate(
     model: o.ModelName,
     stimuli: Annotated[list[Path], Argument(help="The domain's files, or a table.")],
@@ -25,17 +27,9 @@ def simulate(
     probes: Annotated[list[str] | None, Option(help="Foils for recognition, or a file.")] = None,
     criterion: Annotated[float | None, Option(help="Test recognition: old above this.")] = None,
     seed: o.Seed = None,
-    certainty: o.Certainty = None,
-    n: o.Count = None,
-    sample: o.Sample = None,
-    context: Annotated[list[str] | None, Option(help="Sketch: a label. May be repeated.")] = None,
-    temperature: o.Temperature = None,
-    skill: o.Skill = None,
-    ply: o.Ply = None,
-    settings: o.Settings = None,
     overwrite: o.Overwrite = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Run stimuli × β × subjects, and write a tidy table."""
     from zoo.lab import simulation
@@ -48,32 +42,23 @@ def simulate(
         raise ZooError(
             f"--beta takes numbers such as 0.1,0.5, not {' '.join(beta or ())}."
         ) from error
-    memory = zoo.load(model, skill=skill)
-    chosen = o.given(
-        settings,
-        beta=betas,
-        delay=delay and [value for given in delay for value in given.split(",")],
-        probes=probes and _probes(memory, probes),
-        criterion=criterion,
-        certainty=certainty,
-        n=n,
-        sample=sample,
-        context=context and [None if label.lower() == "none" else label for label in context],
-        temperature=temperature,
-        ply=ply,
-    )
-    design: dict[str, Any] = {
+    memory = zoo.load(model, **o.take_variant(chosen))
+    design = {
+        "beta": betas,
+        "delay": [value for given in delay or () for value in given.split(",")] or None,
+        "probes": _probes(memory, probes) if probes else None,
+        "criterion": criterion,
         "subjects": subjects,
         "seed": seed,
         "between": between,
         "per_item": per_item,
     }
-    table = memory.simulate(stimuli, **design | chosen | reading)
+    table = memory.simulate(stimuli, **design | chosen)
     simulation.write_csv(table, output, overwrite)
     print(f"Wrote {len(table):,} rows to {output}")
 
 
-@o.reads_tables
+@flags.takes("options", "variant", "reader", "set", "tables")
 def serial(
     model: o.ModelName,
     stimulus: o.Stimuli,
@@ -82,14 +67,6 @@ def serial(
     bits: o.Bits = None,
     delay: o.Delay = None,
     seed: Annotated[int | None, Option(help="The chain. Without it, each run is new.")] = None,
-    certainty: o.Certainty = None,
-    n: o.Count = None,
-    sample: o.Sample = None,
-    context: o.Context = None,
-    temperature: o.Temperature = None,
-    skill: o.Skill = None,
-    ply: o.Ply = None,
-    settings: o.Settings = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", help="Save as .svg, .png, .pdf, .csv, .json or .ndjson."),
@@ -97,7 +74,7 @@ def serial(
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Pass one stimulus along a chain of subjects, who each study the last one's recall."""
     from zoo.lab.serial import SUFFIXES
@@ -105,9 +82,8 @@ def serial(
     o.claim(output, overwrite, *stimulus)
     if output is not None:
         checks.choice("The extension of --output", output.suffix.lower(), SUFFIXES)
-    chosen = o.given(settings, beta=beta, bits=bits, certainty=certainty, n=n, sample=sample)
-    chosen = o.given(context=context, temperature=temperature, skill=skill, ply=ply) | chosen
-    memory, shown, _ = remembering.load_with_stimuli(model, stimulus, chosen | reading)
+    chosen = flags.given(beta=beta, bits=bits) | chosen
+    memory, shown, _ = o.load_with_stimuli(model, stimulus, chosen)
     if len(shown) != 1:
         raise ZooError(f"A chain starts from one stimulus, and there are {len(shown):,} here.")
     call = remembering.delayed(memory, delay, chosen)
@@ -117,7 +93,7 @@ def serial(
     printing.results([chain], True, json, None, overwrite)
 
 
-@o.reads_tables
+@flags.takes("options", "variant", "tables")
 def calibrate(
     model: o.ModelName,
     observed: Annotated[Path, Argument(help="A table of what people recalled.")],
@@ -126,36 +102,21 @@ def calibrate(
     measure: Annotated[str | None, Option(help="The score to match.")] = None,
     save: Annotated[Path | None, Option(help="A folder for the model with its delay map.")] = None,
     seed: Annotated[int, Option(help="Fixes the subjects and the intervals' draws.")] = 0,
-    certainty: o.Certainty = None,
-    n: o.Count = None,
-    sample: o.Sample = None,
-    context: o.Context = None,
-    temperature: o.Temperature = None,
-    skill: o.Skill = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Save the plot, or .json.")
     ] = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Fit β and bits to people's recall, by condition, delay or participant."""
     o.claim(output, overwrite, observed, stimuli)
-    memory = zoo.load(model, skill=skill)
+    memory = zoo.load(model, **o.take_variant(chosen))
     if save:
         o.claim_folder(save, overwrite)
-    chosen = o.given(
-        certainty=certainty, n=n, sample=sample, context=context, temperature=temperature
-    )
     fit = zoo.calibrate(
-        memory,
-        observed,
-        stimuli=stimuli,
-        by=by,
-        measure=measure,
-        seed=seed,
-        **chosen | reading,
+        memory, observed, stimuli=stimuli, by=by, measure=measure, seed=seed, **chosen
     )
     printing.results([fit], True, json, output, overwrite)
     if save:
@@ -203,7 +164,7 @@ def demo(
 
 def _probes(memory: zoo.Model, arguments: list[str]) -> list[Any]:
     try:
-        return memory.read_probes(arguments)
+        return domains.get(memory.config.domain).tasks.probe_arguments(arguments)
     except ZooError as error:
         raise ZooError(
             f"{error} The flags for reading a table do not reach --probes: give it one to a line."

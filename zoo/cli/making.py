@@ -11,9 +11,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import zoo
-from zoo import catalog, learning
-from zoo.cli import options as o
-from zoo.cli import printing
+from zoo import loading
+from zoo.fit import devices
+from zoo.terminal import flags, printing
+from zoo.terminal import options as o
 
 
 def list_models(json: o.Json = False) -> None:
@@ -36,66 +37,62 @@ def list_models(json: o.Json = False) -> None:
     printing.table("", rows)
 
 
-@o.reads_tables
+@flags.takes("data", "set", "tables")
 def train(
-    domain: Annotated[str, Argument(help="What the model is to remember, such as chess.")],
+    domain: Annotated[
+        str, Argument(help="What the model is to remember: a domain from `zoo list`.")
+    ],
     data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
     output: o.ModelOutput,
     preset: Annotated[str, Option(help="default, or paper for the paper's network.")] = "default",
     epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
     seed: Annotated[int | None, Option(help="Fixes the split, the weights and the noise.")] = None,
-    skill: o.Skill = None,
-    settings: o.Settings = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Train a model from scratch. If the run is killed, the same command resumes it."""
-    chosen = {"preset": preset} | o.given(settings, epochs=epochs, seed=seed, skill=skill) | reading
+    chosen = flags.given(preset=preset, epochs=epochs, seed=seed) | chosen
     o.claim_folder(output, overwrite, *data)
     _make(functools.partial(zoo.train, domain, data), chosen, output, overwrite, json)
 
 
-@o.reads_tables
+@flags.takes("variant", "data", "set", "tables")
 def finetune(
     model: o.ModelName,
     data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
     output: o.ModelOutput,
     epochs: Annotated[int | None, Option(help="Passes over the data.")] = None,
     seed: Annotated[int | None, Option(help="Fixes the split and the noise.")] = None,
-    skill: o.Skill = None,
-    label: Annotated[str | None, Option(help="Sketch: the label of all the drawings.")] = None,
-    settings: o.Settings = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Train a model further on your own data. If the run is killed, the same command resumes it."""
-    chosen = o.given(settings, epochs=epochs, seed=seed, label=label) | reading
-    o.claim_folder(output, overwrite, catalog.locate(model, {"skill": skill})[0], *data)
+    chosen = flags.given(epochs=epochs, seed=seed) | chosen
+    variant = o.take_variant(chosen)
+    o.claim_folder(output, overwrite, loading.locate(model, variant)[0], *data)
     # Several workers must meet before a model is loaded.
-    chosen["strategy"] = learning.strategy_for(chosen.get("strategy"))
+    chosen["strategy"] = devices.strategy_for(chosen.get("strategy"))
     _make(
-        lambda **k: zoo.load(model, skill=skill).finetune(data, **k),
-        chosen,
-        output,
-        overwrite,
-        json,
+        lambda **k: zoo.load(model, **variant).finetune(data, **k), chosen, output, overwrite, json
     )
 
 
+@flags.takes("variant")
 def push(
     model: o.ModelName,
     repository: Annotated[str, Argument(help="owner/repo, or owner/repo@branch.")],
     private: Annotated[
         bool | None, Option("--private/--public", help="A new one is private.")
     ] = None,
-    skill: o.Skill = None,
+    *,
+    chosen: dict[str, Any],
 ) -> None:
     """Upload a model to the Hugging Face Hub, and print the address that loads it."""
-    print(zoo.load(model, skill=skill).push_to_hub(repository, private=private))
+    print(zoo.load(model, **chosen).push_to_hub(repository, private=private))
 
 
 def _make(
@@ -120,21 +117,17 @@ def _make(
     print(f"Saved {model.name} to {output}")
 
 
-@o.reads_tables
+@flags.takes("evaluation", "set", "tables")
 def evaluate(
     model: o.ModelName,
     data: Annotated[list[Path] | None, Option(help="Test data. May be repeated.")] = None,
     seed: Annotated[int, Option(help="Fixes the subjects.")] = 0,
-    ply: o.Ply = None,
-    settings: o.Settings = None,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Measure a model, or all of a domain's, on data that it never saw."""
-    report = zoo.evaluate(
-        model, data or None, **{"seed": seed} | o.given(settings, ply=ply) | reading
-    )
+    report = zoo.evaluate(model, data or None, **{"seed": seed} | chosen)
     if json:
         printing.as_json(dataclasses.asdict(report))
     else:

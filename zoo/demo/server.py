@@ -1,20 +1,20 @@
 """The demo's pages and its one call, which ages a trace through every position of the slider."""
 
 import functools
+import json
 import logging
 import threading
 import webbrowser
 from typing import Any
 
-import chess.svg
 import flask
 import numpy as np
 from werkzeug.serving import BaseWSGIServer, make_server
 
 import zoo
-from zoo import checks, domains
-from zoo.betas import rounded
-from zoo.lab.stimuli import Row
+from zoo import domains, loading
+from zoo.inputs import checks
+from zoo.memory.betas import rounded
 
 STEPS = 25
 
@@ -23,7 +23,7 @@ def create() -> flask.Flask:
     app = flask.Flask(__name__)
     # The host check keeps another site from reaching this one by renaming itself to loopback.
     app.config |= {"TRUSTED_HOSTS": ["127.0.0.1", "localhost"], "MAX_CONTENT_LENGTH": 1_000_000}
-    loading, load = threading.Lock(), functools.cache(zoo.load)
+    lock, load = threading.Lock(), functools.cache(zoo.load)
     shipped = zoo.available()
 
     @app.get("/")
@@ -34,15 +34,10 @@ def create() -> flask.Flask:
 
     @app.get("/choices")
     def choices() -> dict[str, Any]:
-        return {
-            "skills": {m.name: m.variant["skill"] for m in shipped if m.domain == "chess"},
-            "labels": zoo.catalog.locate("sketch", {})[1].preprocessing["labels"],
-            "pieces": {
-                letter: chess.svg.piece(chess.Piece.from_symbol(letter))
-                for letter in "KQRBNPkqrbnp"
-            },
-            "figure": zoo.sketch.two_circles().tolist(),
-        }
+        offered: dict[str, Any] = {}
+        for name in domains.DOMAINS:
+            offered |= domains.get(name).demo_choices(list(loading.current(name).values()))
+        return offered
 
     @app.post("/fade/<name>")
     def fade(name: str) -> list[dict[str, Any]]:
@@ -50,16 +45,16 @@ def create() -> flask.Flask:
         asked = flask.request.get_json()
         if not isinstance(asked, dict):
             raise zoo.ZooError("A request is an object with a stimulus and a seed.")
-        with loading:
+        with lock:
             model = load(name)
-        stimulus = asked.get("stimulus")
-        # A sketch model would take a string for a file's name.
-        if isinstance(stimulus, str) == (model.config.domain == "sketch"):
-            raise zoo.ZooError("A stimulus is a FEN, some words, or a list of strokes.")
+        stimulus, domain = asked.get("stimulus"), domains.get(model.config.domain)
+        # Where a stimulus is not text, a string would be taken for a file's name.
+        if isinstance(stimulus, str) != isinstance(example := domain.example(model.config), str):
+            raise zoo.ZooError(f"A stimulus is like {json.dumps(example)}.")
         betas = rounded(np.geomspace(*model.beta_range, STEPS), model.beta_range, 3)
         options = {key: asked[key] for key in model.options if key in asked}
         steps = model.recall_over_time([stimulus], betas, seed=asked.get("seed"), **options)
-        return [_step(model, result) for [result] in steps]
+        return [r.to_dict() | {"summary": str(r.score)} | domain.demo_marks(r) for [r] in steps]
 
     @app.errorhandler(zoo.ZooError)
     def refuse(error: Exception) -> tuple[dict[str, str], int]:
@@ -81,11 +76,3 @@ def serve(port: int, browser: bool) -> None:
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.serve_forever()
-
-
-def _step(model: zoo.Model, result: zoo.Recall) -> dict[str, Any]:
-    step = result.to_dict() | {"summary": str(result.score)}
-    if model.config.domain == "chess":
-        items = domains.part("chess", "tasks").items(model, result, Row(None))
-        step["marks"] = {item["square"]: item["outcome"] for item in items}
-    return step

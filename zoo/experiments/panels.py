@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from zoo import reports
+from zoo.lab import reports
 
 # Okabe and Ito's colours, each with a marker of its own.
 STYLES = [

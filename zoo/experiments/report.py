@@ -12,9 +12,10 @@ import jinja2
 import pandas as pd
 
 import zoo
-from zoo import checks, files, outputs, seeds
 from zoo.experiments import context, expertise, false_memory
+from zoo.inputs import checks, files, outputs
 from zoo.lab.simulation import write_csv
+from zoo.memory import seeds
 
 CLAIMS, REPORT = "claims.csv", "report.html"
 
@@ -90,7 +91,7 @@ def reproduce(
         pictures=pictures,
         seed=seed,
         version=zoo.__version__,
-        weights={m.name: zoo.catalog.locate(m.name, {})[1].weights for m in zoo.available()},
+        weights={m.name: zoo.loading.locate(m.name, {})[1].weights for m in zoo.available()},
         differences={
             "Chess (Fig 1)": expertise.DIFFERENCES,
             "Word lists (Figs 2 and 5)": false_memory.DIFFERENCES,

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from zoo import catalog, files
-from zoo.model import Model
+from zoo import loading
+from zoo.inputs import files
+from zoo.recall.model import Model
 
 if TYPE_CHECKING:
     from zoo.lab.calibration import Calibration
@@ -38,7 +39,7 @@ def calibrate(
     """
     from zoo.lab import calibration
 
-    model = model if isinstance(model, Model) else catalog.load(model)
+    model = model if isinstance(model, Model) else loading.load(model)
     return calibration.calibrate(
         model, observed, stimuli, by, measure, seed, resamples, progress, options
     )

@@ -10,14 +10,15 @@ import pandas as pd
 from rich.text import Text
 from scipy.optimize import isotonic_regression
 
-from zoo import checks, delays, seeds
-from zoo.betas import rounded
-from zoo.display import Display
 from zoo.errors import ZooError
+from zoo.inputs import checks
+from zoo.inputs.sheets import Reading
 from zoo.lab import curves, design, observations
-from zoo.model import Model
-from zoo.results import described
-from zoo.sheets import Reading
+from zoo.memory import delays, seeds
+from zoo.memory.betas import rounded
+from zoo.memory.display import Display
+from zoo.memory.results import described
+from zoo.recall.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

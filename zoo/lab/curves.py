@@ -7,11 +7,11 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.optimize import isotonic_regression
 
-from zoo import channel
-from zoo.betas import rounded
 from zoo.lab import spread
 from zoo.lab.observations import Observations
-from zoo.model import Model
+from zoo.memory import channel
+from zoo.memory.betas import rounded
+from zoo.recall.model import Model
 
 # The curves bend at the schedule's knots, so the grid has each knot, and a point between.
 POINTS, FINE = 2 * channel.KNOTS - 1, 1500

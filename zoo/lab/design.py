@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from zoo import checks, delays, domains
+from zoo import domains
 from zoo.errors import ZooError
+from zoo.inputs import checks
+from zoo.inputs.sheets import Reading, plain
+from zoo.inputs.tables import blank, settle
 from zoo.lab.stimuli import Row
-from zoo.model import Model
-from zoo.sheets import Reading, plain
-from zoo.tables import blank, settle
+from zoo.memory import delays
+from zoo.recall.model import Model
 
 _RESERVED = ("beta", "β", "bits", "delay", "seed", "criterion")
 _UNFIT = object()
@@ -86,7 +88,7 @@ def blocks(
     """
     names = dict.fromkeys(name for row in rows for name in row.columns)
     cells = {name: [row.columns.get(name) for row in rows] for name in names}
-    variant = domains.part(model.config.domain, "presets").VARIANT
+    variant = domains.get(model.config.domain).variant
     for name in names:
         if (key := plain(name)) in (*_RESERVED, *variant) and key not in reading.columns:
             alike = {setting(cell) for cell in cells[name]} == {model.config.variant.get(key, "")}
@@ -127,7 +129,7 @@ def _value(model: Model, option: str, cell: str) -> Any:
 
 def setting(cell: Any) -> Any:
     """An option's value in a table's cell."""
-    if blank(cell) or str(cell).strip().lower() == "none":
+    if blank(cell) or checks.means_none(cell):
         return None
     try:
         cell = (

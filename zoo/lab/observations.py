@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from zoo import delays, domains, files, tables
+from zoo import domains
 from zoo.errors import ZooError
+from zoo.inputs import files, tables
+from zoo.inputs.sheets import Reading, plain
+from zoo.inputs.tables import Table, blank, label, settle
 from zoo.lab import design, stimuli
 from zoo.lab.stimuli import Row
-from zoo.model import Model
-from zoo.sheets import Reading, plain
-from zoo.tables import Table, blank, label, settle
+from zoo.lab.tasks import Tasks
+from zoo.memory import delays
+from zoo.recall.model import Model
 
 _PERSON = re.compile(r"(participant|subject|subj|person|ppt|pp)_?(id|no|nr|number)?")
 _KEY = re.compile(r"(id|key_id|file)|(item|list|lure|stim|stimulus|board)_?(id|name|no|number)?")
@@ -58,18 +61,18 @@ def read(
     options: Mapping[str, Any],
 ) -> Observations:
     """`source` is the stimuli, if they are apart. It takes the part of `reading` that is theirs."""
-    tasks = domains.part(model.config.domain, "tasks")
+    tasks = domains.get(model.config.domain).tasks
     table, theirs = _table(model, tasks, observed, reading, apart=source is not None)
     measure, scored, raw = _measure(table, tasks, measure)
     person = table.one(["participant"], _PERSON)
     grouping = _grouping(table, by, person)
     key = None
     if source is not None:
-        rows = stimuli.read(tasks, source, theirs)
+        rows = tasks.rows(source, theirs)
         distinct, (key, items) = model.check(row.stimulus for row in rows), _matched(table, rows)
     # Rows that hold their own stimuli are not means over the others.
-    if source is None or (key is None and table.all(tasks.COLUMNS)[0]):
-        key = stimuli.column(table, tasks.COLUMNS, tasks.holds)
+    if source is None or (key is None and table.all(tasks.columns)[0]):
+        key = stimuli.column(table, tasks.columns, tasks.holds)
         shown = model.plain(row.stimulus for row in stimuli.in_column(table, key, tasks.from_cell))
         places = {each: place for place, each in enumerate(dict.fromkeys(shown))}
         distinct, items = list(places), [places[each] for each in shown]
@@ -119,35 +122,35 @@ def read(
 
 
 def _table(
-    model: Model, tasks: Any, observed: Any, reading: Reading, apart: bool
+    model: Model, tasks: Tasks, observed: Any, reading: Reading, apart: bool
 ) -> tuple[Table, Reading]:
     """The observations, and how to read any stimuli that are `apart` from them."""
-    theirs = {k: v for k, v in reading.columns.items() if apart and (v is None or k in tasks.ROLES)}
+    theirs = {k: v for k, v in reading.columns.items() if apart and (v is None or k in tasks.roles)}
     own = {k: v for k, v in reading.columns.items() if v is None or k not in theirs}
     ours = dataclasses.replace(reading, columns=own, layout=None if apart else reading.layout)
-    ours.check([*tasks.MEASURES, *_ROLES, *tasks.COLUMNS, *model.options])
-    wanted = re.compile("|".join([*tasks.MEASURES, "recalled"]))
+    ours.check([*tasks.measures, *_ROLES, *tasks.columns, *model.options])
+    wanted = re.compile("|".join([*tasks.measures, "recalled"]))
     table = tables.read(observed, wanted, ours, _needs(tasks)).filtered()
     if table.cells.empty:
         raise table.error("there are no rows.")
     return table, Reading(theirs, reading.layout)
 
 
-def _needs(tasks: Any) -> str:
+def _needs(tasks: Tasks) -> str:
     return (
-        f"It needs a column of {', '.join(tasks.MEASURES)}, or what was recalled. Name one, as in "
+        f"It needs a column of {', '.join(tasks.measures)}, or what was recalled. Name one, as in "
         f"{settle('columns', 'recalled', 'NAME')}."
     )
 
 
-def _measure(table: Table, tasks: Any, measure: str | None) -> tuple[str, Any, bool]:
+def _measure(table: Table, tasks: Tasks, measure: str | None) -> tuple[str, Any, bool]:
     """The measure, its column, and whether that holds answers that are still to be scored."""
-    roles = [*(tasks.MEASURES if measure is None else [measure]), "recalled"]
+    roles = [*(tasks.measures if measure is None else [measure]), "recalled"]
     roles.sort(key=lambda role: table.reading.columns.get(role) is None)
-    for role in roles if measure in (None, *tasks.MEASURES) else ():
+    for role in roles if measure in (None, *tasks.measures) else ():
         if (name := table.one([role])) is not None:
             raw = role == "recalled"
-            return measure or (tasks.MEASURES[0] if raw else role), name, raw
+            return measure or (tasks.measures[0] if raw else role), name, raw
     raise table.error(f"{table.listing} {_needs(tasks)}")
 
 
@@ -191,7 +194,7 @@ def _check_labels(record: dict[Any, Any], grouping: dict[str, Any], person: Any)
         delays.seconds(record[grouping["delay"]])
 
 
-def _scored(model: Model, tasks: Any, cell: Any, shown: list[Any], folder: Path) -> Any:
+def _scored(model: Model, tasks: Tasks, cell: Any, shown: list[Any], folder: Path) -> Any:
     if len(shown) > 1:
         raise ZooError(
             "To score what was recalled, the row must say which stimulus it was. Name that "
@@ -202,7 +205,7 @@ def _scored(model: Model, tasks: Any, cell: Any, shown: list[Any], folder: Path)
     return tasks.observed(model, shown[0], tasks.from_cell(cell, folder))
 
 
-def _number(model: Model, tasks: Any, cell: Any, shown: list[Any], measure: str) -> float:
+def _number(model: Model, tasks: Tasks, cell: Any, shown: list[Any], measure: str) -> float:
     """A score, which is NaN if its cell is empty."""
     if blank(cell):
         return np.nan

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from zoo import domains, folder
+from zoo import domains
 from zoo.errors import ZooError
+from zoo.inputs.tables import blank
 from zoo.lab import design
 from zoo.lab.stimuli import Row
-from zoo.model import Model
-from zoo.results import Recall
-from zoo.tables import blank
+from zoo.memory.results import Recall
+from zoo.recall.model import Model
+from zoo.store import folder
 
 # A spreadsheet keeps 15 digits of a number, and a seed may have 16.
 _ROUNDED = 10**15
@@ -33,7 +34,7 @@ def replay(model: Model, row: Mapping[str, Any]) -> Recall:
         raise ZooError(
             f"Replaying takes one row, such as table.iloc[0], not a {type(row).__name__}."
         )
-    tasks = domains.part(model.config.domain, "tasks")
+    tasks = domains.get(model.config.domain).tasks
     recognition = "probe" in row and "evidence" in row
     options = [name for name, option in model.options.items() if option.cue or not recognition]
     for name in ("stimulus", "seed", "beta", "earlier_betas", "model", "weights", *options):
@@ -46,7 +47,9 @@ def replay(model: Model, row: Mapping[str, Any]) -> Recall:
         )
     earlier = [] if blank(row["earlier_betas"]) else str(row["earlier_betas"]).split()
     betas = [_number(beta) for beta in [*earlier, row["beta"]]]
-    per_item = tasks.ITEM in row and not recognition and "share" not in row
+    per_item = (
+        tasks.item is not None and tasks.item in row and not recognition and "share" not in row
+    )
     seed = _seed(row, proves=recognition or ("recalled" in row and not per_item))
     settings = {name: design.setting(row[name]) for name in options}
     shown = tasks.from_cell(row["stimulus"], Path())

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from zoo import checks, display, domains, files, outputs, seeds, strips
+from zoo import domains
 from zoo.errors import ZooError
-from zoo.results import Recall, described
+from zoo.inputs import checks, files, outputs
+from zoo.memory import display, seeds, strips
+from zoo.memory.results import Recall, described
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
     from rich.text import Text
 
-    from zoo.model import Model
+    from zoo.recall.model import Model
 
 MAX_STEPS = 1000
 # A strip of a longer chain shows this many steps, evenly spaced.
@@ -67,7 +69,7 @@ class Chain(display.Display):
 
         from zoo.lab.replay import seed_text
 
-        cell = domains.part(self.domain, "tasks").to_cell
+        cell = domains.get(self.domain).tasks.to_cell
         return pd.DataFrame(
             {"step": step, "recalled": cell(r.answer), "beta": r.beta, "bits": r.bits}
             | {f"previous_{name}": value for name, value in vars(r.score).items()}

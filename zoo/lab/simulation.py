@@ -1,7 +1,6 @@
 """`simulate`: stimuli × β × subjects, as a tidy table."""
 
 import contextlib
-import inspect
 import logging
 import re
 import sys
@@ -14,13 +13,16 @@ import pandas as pd
 from rich.console import Console
 from rich.progress import Progress
 
-from zoo import checks, domains, files, outputs, seeds
+from zoo import domains
 from zoo.errors import ZooError
-from zoo.lab import design, stimuli
+from zoo.inputs import checks, files, outputs
+from zoo.inputs.sheets import Reading, plain
+from zoo.lab import design
 from zoo.lab.replay import seed_text
 from zoo.lab.stimuli import Row
-from zoo.model import Model
-from zoo.sheets import Reading, plain
+from zoo.lab.tasks import Tasks
+from zoo.memory import seeds
+from zoo.recall.model import Model
 
 BLOCK = 8192
 MAX_RECALLS = 20_000_000
@@ -45,14 +47,9 @@ def simulate(
     **options: Any,
 ) -> pd.DataFrame:
     """See `Model.simulate`."""
-    tasks = domains.part(model.config.domain, "tasks")
-    reading = Reading.take(options)
-    own = {
-        k: options.pop(k)
-        for k in list(inspect.signature(tasks.read).parameters)[1:]
-        if k in options
-    }
-    rows = stimuli.read(tasks, source, design.for_stimuli(model, reading), **own)
+    domain, reading = domains.get(model.config.domain), Reading.take(options)
+    tasks, own = domain.tasks, {k: options.pop(k) for k in domain.reader_settings if k in options}
+    rows = tasks.rows(source, design.for_stimuli(model, reading), **own)
     ages = design.ages(model, beta, delay)
     if not rows:
         raise ZooError("There are no stimuli.")
@@ -74,7 +71,7 @@ def simulate(
         model.recall_many([], **settings)  # Refuse a bad setting before any long work.
     if probes is not None and (criterion is None or per_item):
         raise ZooError("Recognition needs a criterion, in nats, and has no per-item form.")
-    if warn and hasattr(tasks, "caution") and (caution := tasks.caution(model, shown, rows)):
+    if warn and (caution := tasks.caution(model, shown, rows)):
         logger.warning("%s", caution)
 
     # Between subjects, each age has its own group, with its own numbers and seeds.
@@ -119,7 +116,7 @@ class _Run:
     """A trial is a stimulus's number × subjects + a subject's."""
 
     def __init__(
-        self, model: Model, tasks: Any, rows: Sequence[Row], shown: Sequence[Any], subjects: int
+        self, model: Model, tasks: Tasks, rows: Sequence[Row], shown: Sequence[Any], subjects: int
     ) -> None:
         self.model, self.tasks, self.rows, self.shown, self.subjects = (
             model,
@@ -178,7 +175,7 @@ class _Run:
             )
             listed = [self.tasks.from_cell(part, row.folder) for part in parts]
         if isinstance(foils, str | Path):
-            foils = self.model.read_probes([str(foils)])
+            foils = self.tasks.probe_arguments([str(foils)])
         asked = [*self.tasks.probes(shown, row), *(listed or ()), *(() if foils is None else foils)]
         probes = list(dict.fromkeys(self.model.plain(asked, as_probes=True)))
         about = pd.DataFrame(

@@ -1,14 +1,13 @@
 """An experiment's stimuli, each with the user's own ids and conditions."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from zoo import rows, tables
 from zoo.errors import ZooError
-from zoo.sheets import File, Reading, plain
-from zoo.tables import Table, blank
+from zoo.inputs import tables
+from zoo.inputs.sheets import plain
+from zoo.inputs.tables import Table, blank
 
 
 class Row(NamedTuple):
@@ -23,22 +22,6 @@ class Row(NamedTuple):
         """A cell by its column's plain name, or None if it is empty."""
         found = (v for column, v in self.columns.items() if plain(column) == name)
         return next((value for value in found if not blank(value)), None)
-
-
-def read(tasks: Any, source: Any, reading: Reading, **options: Any) -> list[Row]:
-    """From a file, a DataFrame, or a list of stimuli or of paths."""
-    if hasattr(source, "iterrows"):
-        return list(tasks.from_table(tables.of(source, reading)))
-    if isinstance(source, str | os.PathLike):
-        return list(tasks.read(reading.attach(source), **options))
-    found: list[Row] = []
-    source = rows.listed(source)
-    if len(source) > 1 and all(isinstance(x, str) and x.isalpha() for x in source):
-        raise ZooError("These are single words. One list of them is [words], in a list of its own.")
-    tabled = reading.expected or reading.layout or any(map(_is_file, source))
-    for item in reading.attach(source) if tabled else source:
-        found += tasks.read(item, **options) if _is_file(item) else [tasks.row(item)]
-    return found
 
 
 def column(table: Table, names: Sequence[str], holds: Callable[[Any], Any]) -> Any:
@@ -63,7 +46,3 @@ def in_column(table: Table, name: Any, from_cell: Callable[[Any, Path], Any]) ->
         # A file's name is an id too.
         kept = {k: v for k, v in record.items() if k != name or plain(k) == "file"}
         yield Row(stimulus, kept, table.folder)
-
-
-def _is_file(item: Any) -> bool:
-    return isinstance(item, PurePath | File)

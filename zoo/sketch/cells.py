@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import layers, ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 
 NORM_EPSILON = 1e-3
 

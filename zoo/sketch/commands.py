@@ -5,11 +5,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from zoo import catalog, checks, sketch
-from zoo.cli import options as o
-from zoo.cli import printing, remembering
+from zoo import loading, sketch
+from zoo.domains import Command
 from zoo.errors import ZooError
+from zoo.inputs import checks
 from zoo.sketch.labels import of as labels_of
+from zoo.terminal import flags, printing
+from zoo.terminal import options as o
 
 ModelName = Annotated[str, Option("--model", help="A sketch model's name or folder.")]
 Drawings = Annotated[list[str] | None, Argument(help="Files of drawings, in place of --figure.")]
@@ -20,7 +22,7 @@ FigureName = Annotated[
 
 def labels(model: ModelName = "sketch", json: o.Json = False) -> None:
     """Print the labels that --context takes."""
-    known = labels_of(catalog.locate(o.of_domain(model, "sketch"), {})[1])
+    known = labels_of(loading.locate(o.of_domain(model, "sketch"), {})[1])
     if json:
         printing.as_json(known)
     else:
@@ -48,36 +50,30 @@ def figures(
         printing.table("", [{"name": k, "labels": ", ".join(f.labels)} for k, f in chosen.items()])
 
 
-@o.reads_tables
+@flags.takes("options", "tables")
 def fading(
     stimulus: Drawings = None,
     figure: FigureName = None,
     beta: Annotated[list[float] | None, Option(help="An age to show. May be repeated.")] = None,
-    context: o.Context = None,
-    temperature: o.Temperature = None,
     model: ModelName = "sketch",
     seed: o.Seed = None,
     output: o.Picture = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Draw a strip of one trace as it ages."""
     o.claim(output, overwrite, *stimulus or ())
     default = _figure(figure, stimulus)
-    memory, shown, _ = remembering.load_with_stimuli(
-        o.of_domain(model, "sketch"),
-        stimulus or [],
-        o.given(context=context, temperature=temperature) | reading,
-    )
+    memory, shown, _ = o.load_with_stimuli(o.of_domain(model, "sketch"), stimulus or [], chosen)
     if len(shown) > 1:
         raise ZooError(f"A strip is of one drawing, and there are {len(shown):,} here.")
     strip = memory.fading(shown[0] if shown else default.drawing, beta, seed=seed)
     printing.results([strip], True, json, output, overwrite)
 
 
-@o.reads_tables
+@flags.takes("tables")
 def compare(
     stimuli: Drawings = None,
     figure: FigureName = None,
@@ -86,24 +82,21 @@ def compare(
     ] = None,
     beta: o.Beta = None,
     bits: o.Bits = None,
-    temperature: o.Temperature = None,
+    temperature: Annotated[float | None, Option(help="The pen's noise, from 0 to 2.")] = None,
     model: ModelName = "sketch",
     seed: o.Seed = None,
     output: o.Picture = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Draw each drawing between its recalls under two labels."""
     o.claim(output, overwrite, *stimuli or ())
     default = _figure(figure, stimuli)
-    memory, shown, _ = remembering.load_with_stimuli(
-        o.of_domain(model, "sketch"),
-        stimuli or [],
-        o.given(beta=beta, bits=bits, temperature=temperature) | reading,
-    )
-    told = [o.given(label=label)["label"] for label in contexts or default.labels]
+    chosen = flags.given(beta=beta, bits=bits, temperature=temperature) | chosen
+    memory, shown, _ = o.load_with_stimuli(o.of_domain(model, "sketch"), stimuli or [], chosen)
+    told = flags.unless_none(contexts or default.labels)
     panels = memory.compare(shown or [default.drawing], told, seed=seed)
     printing.results([panels], True, json, output, overwrite)
 
@@ -128,5 +121,5 @@ def _figure(name: str | None, files: list[str] | None = None) -> sketch.Ambiguou
     return known[checks.choice("The figure", "two-circles" if name is None else name, list(known))]
 
 
-COMMANDS = [labels, figures, fading, compare]
+COMMANDS: list[Command] = [labels, figures, fading, compare]
 CONVERTERS = [magenta]

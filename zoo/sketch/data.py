@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks
+from zoo.domains.examples import Dataset, Parent, hold_out
 from zoo.errors import ZooError
-from zoo.examples import Dataset, Parent, hold_out
+from zoo.inputs import checks
 from zoo.sketch import ambiguous, formats, labels, stimuli, synthetic
 from zoo.sketch.drawings import MAX_POINTS, Drawing
 from zoo.sketch.examples import RULED, WIDTHS, Drawings

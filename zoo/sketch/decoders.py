@@ -9,7 +9,7 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 from zoo.sketch.cells import Recurrent
 from zoo.sketch.drawings import MAX_POINTS
 from zoo.sketch.mixture import Mixture

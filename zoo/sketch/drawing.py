@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from rich.text import Text
 
+from zoo.memory.strips import Tile
 from zoo.sketch.drawings import Drawing
 from zoo.sketch.scoring import ink
-from zoo.strips import Tile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, reports, seeds
 from zoo.errors import ZooError
-from zoo.reports import Report, Target
-from zoo.results import Recall
+from zoo.inputs import checks
+from zoo.lab import reports
+from zoo.lab.reports import Report, Target
+from zoo.memory import seeds
+from zoo.memory.results import Recall
 from zoo.sketch import formats, labels, measures, scoring, stimuli
 from zoo.sketch.drawings import MAX_POINTS, Drawing
 from zoo.sketch.judge import Judge

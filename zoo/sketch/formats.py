@@ -13,8 +13,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from zoo import checks, files, sheets, tables
 from zoo.errors import ZooError
+from zoo.inputs import checks, files, sheets, tables
 from zoo.sketch import npz, stimuli
 from zoo.sketch.drawings import Drawing
 

@@ -1,22 +1,17 @@
-"""The graph of a network that reads strokes in order, and the choice of graph."""
-
-from collections.abc import Mapping
-from typing import Any
+"""The graph of a network that reads strokes in order."""
 
 import tensorflow as tf
 
-from zoo.channel import Tensor
-from zoo.graph import Tensors
+from zoo.memory.channel import Tensor
+from zoo.program.graph import Tensors
 from zoo.sketch import sampling
-from zoo.sketch.ink.graph import InkGraph
-from zoo.sketch.ink.network import InkNetwork
 from zoo.sketch.network import SketchNetwork
 from zoo.sketch.points import PointsGraph
 
 
 class StrokeGraph(PointsGraph):
     def __init__(self, network: SketchNetwork, labels: list[str]) -> None:
-        super().__init__(labels if network.aligned else [])
+        super().__init__(labels)
         self.network = network
 
     def batch(self, points: Tensor, length: Tensor) -> tuple[Tensors, Tensor]:
@@ -42,9 +37,3 @@ class StrokeGraph(PointsGraph):
 
         rows = (probes["points"], probes["length"])
         return tf.map_fn(one_probe, rows, parallel_iterations=1, fn_output_signature=tf.float32)
-
-
-def create(network: SketchNetwork | InkNetwork, preprocessing: Mapping[str, Any]) -> PointsGraph:
-    if isinstance(network, InkNetwork):
-        return InkGraph(network, preprocessing["labels"])
-    return StrokeGraph(network, preprocessing["labels"])

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from zoo.config import Config
 from zoo.errors import ZooError
 from zoo.sketch import suggestions
+from zoo.store.config import Config
 
 # The pairs of the paper's Methods, whose drawings can pass for each other.
 PAIRS = (
@@ -20,7 +20,8 @@ NINE = tuple(dict.fromkeys(label for pair in PAIRS for label in pair))
 
 def of(config: Config) -> list[str]:
     """The labels that a model can be told. Magenta's networks take none."""
-    return list(config.preprocessing["labels"]) if config.architecture.get("aligned", True) else []
+    told = config.network == "ink" or config.architecture["aligned"]
+    return list(config.preprocessing["labels"]) if told else []
 
 
 def plain(label: Any) -> str:

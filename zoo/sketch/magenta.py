@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, files
-from zoo.config import Config, check_name
 from zoo.errors import ZooError
-from zoo.model import Model
-from zoo.runtime import Arrays, import_tensorflow
+from zoo.inputs import checks, files
+from zoo.memory.rows import Arrays
+from zoo.recall.model import Model
+from zoo.recall.runtime import import_tensorflow
 from zoo.sketch.presets import PRESETS
+from zoo.store.config import Config, check_name
 
 _CELLS = {"forward": "ENC_RNN/fw/", "backward": "ENC_RNN/bw/", "decoder_lstm": "RNN/"}
 _MOVE = 5
@@ -39,12 +40,13 @@ def from_magenta(
         beta = _beta(path if path.is_dir() else path.parent, stored, architecture["gist"])
     beta = checks.positive("beta", beta)
 
-    from zoo import exporting
+    from zoo.program import exporting
 
     config = Config(
         name=name,
         domain="sketch",
         preset="paper",
+        network="strokes",
         architecture=architecture,
         beta=beta,
         beta_range=(beta, beta),

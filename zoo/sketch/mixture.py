@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from keras import ops
 
-from zoo.channel import Tensor
-from zoo.probability import tfd
+from zoo.memory.channel import Tensor
+from zoo.vae.probability import tfd
 
 # What the pen does after a point. END comes after the last point, and has no offset.
 DOWN, UP, END = range(3)

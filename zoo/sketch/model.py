@@ -1,48 +1,25 @@
 """The sketch model."""
 
-import functools
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from zoo import checks, rows, seeds
-from zoo.betas import rounded
 from zoo.errors import ZooError
-from zoo.model import Model
-from zoo.options import Option
-from zoo.results import Recalls
-from zoo.runtime import Arrays
-from zoo.sketch import formats, labels, stimuli
-from zoo.sketch.drawings import GRID, MAX_TEMPERATURE, Drawing
+from zoo.inputs import checks
+from zoo.memory import rows, seeds
+from zoo.memory.betas import rounded
+from zoo.memory.results import Recalls
+from zoo.recall.model import Model
+from zoo.sketch import labels
 from zoo.sketch.labels import PAIRS
-from zoo.sketch.presets import sees_ink
-from zoo.sketch.results import Panels, SketchRecall
+from zoo.sketch.results import Panels
 
 MAX_ROWS = 50
 
 
 class SketchModel(Model):
     """Redraws a drawing, told the label `context` or none. `temperature` is the pen's noise."""
-
-    options = {
-        "context": Option(
-            None,
-            lambda name, label: labels.plain(label),
-            unset="",
-            cue=True,
-            fits=lambda label, config: labels.known(label, labels.of(config)),
-        ),
-        "temperature": Option(0.4, functools.partial(checks.number, low=0, high=MAX_TEMPERATURE)),
-    }
-    chunk = 512
-    imagined = {"frame": (GRID / 2, GRID / 2, GRID / 4)}
-
-    @property
-    def probe_chunk(self) -> int:
-        """Ink is pictured once for all the probes in a run. Strokes are decoded again for each."""
-        return 512 if sees_ink(self.config.architecture) else 16
 
     @property
     def labels(self) -> list[str]:
@@ -98,46 +75,3 @@ class SketchModel(Model):
         if beta is None:
             beta = max(self._defaults.rate[0] or 0, self.beta_range[1] / 3, self.beta_range[0])
         return super().imagine(count, beta=beta, seed=seed, **options)
-
-    @classmethod
-    def read_arguments(cls, arguments: Sequence[str], split: str | None = None) -> list[Any]:
-        """Each argument is a file, or a drawing in JSON."""
-        found: list[Drawing] = []
-        for argument in arguments:
-            if argument.lstrip().startswith(("[", "{")) and not os.path.exists(argument):
-                found.append(stimuli.drawing(stimuli.parse_json(argument)))
-            else:
-                found += formats.read_drawings(argument, split)
-        return found
-
-    read_probes = read_arguments
-
-    def _plain(self, stimulus: Any) -> Drawing:
-        named = isinstance(stimulus, str | os.PathLike)
-        return formats.read_one(stimulus) if named else stimuli.drawing(stimulus)
-
-    def _inputs(self, shown: list[Any]) -> Arrays:
-        ink = sees_ink(self.config.architecture)
-        points = rows.each(lambda drawing: drawing.inked if ink else drawing.prepared, shown)
-        return {"points": np.fromiter(points, object), "length": np.fromiter(map(len, points), int)}
-
-    def _call(self, signature: str, rows: Arrays) -> Arrays:
-        if signature in ("serving_default", "encode", "recognize", "likelihoods"):
-            ragged = rows["points"]
-            padded = np.zeros((ragged.size, max(map(len, ragged.flat), default=1), 3))
-            for row, points in zip(padded, ragged.flat, strict=True):
-                row[: len(points)] = points
-            rows = rows | {"points": padded.reshape(*ragged.shape, *padded.shape[1:])}
-        outputs = self._program(signature, rows)
-        if "recalled" in outputs:
-            trimmed = (Drawing(points[points[:, 2] >= 0]) for points in outputs["recalled"])
-            outputs["recalled"] = np.fromiter(
-                zip(trimmed, outputs["finished"], strict=True), object
-            )
-        return outputs
-
-    def _result(self, recalled: tuple[Drawing, bool], **fields: Any) -> SketchRecall:
-        return SketchRecall(answer=recalled[0], finished=bool(recalled[1]), **fields)
-
-
-MODEL = SketchModel

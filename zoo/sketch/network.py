@@ -8,21 +8,18 @@ which fade first: the decoder smooths them into a drawing, and leans on the labe
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
-from zoo.examples import Examples
+from zoo.domains.examples import Examples
+from zoo.memory.channel import Tensor
 from zoo.sketch.cells import Recurrent
 from zoo.sketch.decoders import AlignedDecoder, PlainDecoder, Plan
 from zoo.sketch.drawings import MAX_POINTS
-from zoo.sketch.ink.network import InkNetwork
 from zoo.sketch.mixture import END, UP, Mixture
 from zoo.sketch.pen import Pen
-from zoo.sketch.presets import sees_ink
 from zoo.vae import Batch, Network
 
 LABEL_WIDTH = 64
@@ -163,11 +160,6 @@ class SketchNetwork(Network):
     def _label(self, label: Tensor) -> Tensor:
         # Magenta's networks have no label, and its encoder's gates have a bias alone.
         return self.labels(label) if self.aligned else ops.zeros_like(label, "float32")[:, None]
-
-
-def create(architecture: Mapping[str, Any], preprocessing: Mapping[str, Any]) -> Network:
-    kind = InkNetwork if sees_ink(architecture) else SketchNetwork
-    return kind(len(preprocessing["labels"]), **architecture)
 
 
 def _steps(stimuli: Batch) -> Tensor:

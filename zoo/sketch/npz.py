@@ -8,8 +8,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy
 
-from zoo import checks
 from zoo.errors import ZooError
+from zoo.inputs import checks
 
 MAX_BYTES = 2**30
 

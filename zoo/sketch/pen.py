@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from keras import ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 from zoo.sketch.mixture import DOWN, END, UP
 
 

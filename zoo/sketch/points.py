@@ -6,8 +6,8 @@ TF Serving pads a batch with whatever number comes first in it. A recall's paddi
 
 import tensorflow as tf
 
-from zoo.channel import Tensor
-from zoo.graph import Graph, Tensors, between, column, first_error, unless
+from zoo.memory.channel import Tensor
+from zoo.program.graph import Graph, Tensors, between, column, first_error, unless
 from zoo.sketch.drawings import GRID, MAX_POINTS, MAX_TEMPERATURE
 from zoo.sketch.mixture import DOWN, END
 from zoo.sketch.sampling import STEPS

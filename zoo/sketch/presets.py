@@ -1,20 +1,10 @@
 """The sketch networks, and the words for their model cards."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from zoo.settings import CardText, Fitting, Preset, Tuning
-
-VARIANT: dict[str, float] = {}
-
-
-def sees_ink(architecture: Mapping[str, Any]) -> bool:
-    """Whether a network is the `ink` preset's, and not one that reads strokes in order."""
-    return "detail" in architecture
-
+from zoo.domains.presets import CardText, Fitting, Preset, Tuning
 
 PRESETS = {
     "default": Preset(
+        "strokes",
         {
             "gist": 32,
             "encoder_width": 64,
@@ -33,6 +23,7 @@ PRESETS = {
     ),
     # The shipped model's. It needs a GPU and many drawings.
     "ink": Preset(
+        "ink",
         {
             "gist": 96,
             "detail": 6,
@@ -50,6 +41,7 @@ PRESETS = {
     # Magenta's default sizes, at the β of the paper's Fig 3. It has no labels: the paper trains one
     # for each.
     "paper": Preset(
+        "strokes",
         {
             "gist": 128,
             "encoder_width": 256,
@@ -70,7 +62,6 @@ TUNING = Tuning(Fitting(epochs=10, batch_size=64, learning_rate=2e-3, weight_dec
 
 CARD = CardText(
     summary="A Sketch-RNN β-VAE that redraws a line drawing, bent toward any label it is given.",
-    example="[[(0, 0), (60, 80), (120, 0), (0, 0)]], seed=0",
     limits="The paper trained on 75,000 drawings for each label: compare the counts under Data. It "
     "reads strokes in the order that they were drawn, so the same picture drawn in another order "
     "is another stimulus. It takes up to 250 points after simplifying. Subjects are draws from "

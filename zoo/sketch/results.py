@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from zoo.display import Display
-from zoo.results import Recall
+from zoo.memory.display import Display
+from zoo.memory.results import Recall
 from zoo.sketch import scoring, stimuli
 from zoo.sketch.drawings import MAX_POINTS, Drawing
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
 
-    from zoo.strips import Tile
+    from zoo.memory.strips import Tile
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,8 +5,8 @@ from typing import Any
 
 import tensorflow as tf
 
-from zoo.channel import Tensor
-from zoo.graph import noise
+from zoo.memory.channel import Tensor
+from zoo.program.graph import noise
 from zoo.sketch.drawings import GRID, MAX_POINTS
 from zoo.sketch.mixture import END, Mixture
 from zoo.sketch.network import SPAN, SketchNetwork

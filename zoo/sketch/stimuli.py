@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks
 from zoo.errors import ZooError
+from zoo.inputs import checks
 from zoo.sketch import labels
 from zoo.sketch.drawings import GRID, MAX_RAW_POINTS, Drawing
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from zoo import checks, files, outputs, rows
 from zoo.errors import ZooError
+from zoo.inputs import checks, files, outputs
+from zoo.memory import rows
 from zoo.sketch import stimuli
 from zoo.sketch.drawings import Drawing
 

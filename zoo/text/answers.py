@@ -6,8 +6,8 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
-from zoo import checks, sheets
 from zoo.errors import ZooError
+from zoo.inputs import checks, sheets
 from zoo.text import words
 from zoo.text.lists import LONGEST_PHRASE
 

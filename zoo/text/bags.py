@@ -3,7 +3,7 @@
 import numpy as np
 from keras import ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 
 EXAMPLE = {"words": np.zeros((1, 1), "int32"), "counts": np.ones((1, 1), "float32")}
 

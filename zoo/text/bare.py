@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from zoo import files, sheets, tables
 from zoo.errors import ZooError
-from zoo.sheets import Sheet
+from zoo.inputs import files, sheets, tables
+from zoo.inputs.sheets import Sheet
 from zoo.text import lists, words
 from zoo.text.lists import WordList, say, unpadded
 

@@ -4,16 +4,18 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from zoo import catalog, seeds
-from zoo.cli import options as o
-from zoo.cli import printing, remembering
+from zoo import loading
+from zoo.domains import Command
 from zoo.errors import ZooError
+from zoo.memory import seeds
+from zoo.terminal import flags, printing
+from zoo.terminal import options as o
 
 ModelName = Annotated[str, Option("--model", help="A text model's name or folder.")]
 Length = Annotated[int, Option("--n", "-n", help="How many words.")]
 
 
-@o.reads_tables
+@flags.takes("options", "tables")
 def probabilities(
     stimuli: o.Stimuli,
     lure: Annotated[str | None, Option(help="A word that is not on the list, to follow.")] = None,
@@ -22,21 +24,16 @@ def probabilities(
     beta: o.Beta = None,
     bits: o.Bits = None,
     seed: o.Seed = None,
-    certainty: o.Certainty = None,
-    n: o.Count = None,
-    sample: o.Sample = None,
     output: o.Picture = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
     *,
-    reading: dict[str, Any],
+    chosen: dict[str, Any],
 ) -> None:
     """Print how often each word is recalled, over many subjects."""
     o.claim(output, overwrite, *stimuli)
-    settings = o.given(beta=beta, bits=bits, certainty=certainty, n=n, sample=sample) | reading
-    memory, lists, single = remembering.load_with_stimuli(
-        o.of_domain(model, "text"), stimuli, settings
-    )
+    chosen = flags.given(beta=beta, bits=bits) | chosen
+    memory, lists, single = o.load_with_stimuli(o.of_domain(model, "text"), stimuli, chosen)
     if lure is not None and any(getattr(words, "lure", None) for words in lists):
         raise ZooError("These lists name their own lures. Leave out --lure.")
     subject_seeds = [seed] if single else seeds.for_rows(seed, len(lists)).tolist()
@@ -54,7 +51,7 @@ def associates(
     json: o.Json = False,
 ) -> None:
     """Print a word's strongest associates."""
-    memory: Any = catalog.load(o.of_domain(model, "text"))
+    memory: Any = loading.load(o.of_domain(model, "text"))
     found = memory.associates(word, n)
     _print(memory, {"word": word, "associates": found}, " ".join(found), json)
 
@@ -67,7 +64,7 @@ def drm_list(
     json: o.Json = False,
 ) -> None:
     """Print a new list for a lure, as a line that `zoo recall` reads from a .txt file."""
-    memory: Any = catalog.load(o.of_domain(model, "text"))
+    memory: Any = loading.load(o.of_domain(model, "text"))
     made = memory.drm_list(lure, n, min_count=min_count)
     _print(memory, {"lure": made.lure, "words": made.words}, f"{made.lure}: {' '.join(made)}", json)
 
@@ -79,4 +76,4 @@ def _print(memory: Any, fields: dict[str, Any], line: str, json: bool) -> None:
         print(line)
 
 
-COMMANDS = [probabilities, associates, drm_list]
+COMMANDS: list[Command] = [probabilities, associates, drm_list]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, files
-from zoo.examples import Dataset, Parent, hold_out
+from zoo.domains.examples import Dataset, Parent, hold_out
+from zoo.inputs import checks, files
 from zoo.text import formats
 from zoo.text.corpus import Corpus
 from zoo.text.examples import Bags, Excerpts, keep_rates

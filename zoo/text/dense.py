@@ -4,10 +4,10 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
-from zoo.layers import Stack
+from zoo.memory.channel import Tensor
 from zoo.text import bags
 from zoo.vae import Batch, Network
+from zoo.vae.layers import Stack
 
 
 class DenseNetwork(Network):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
-from zoo.strips import Tile
+from zoo.memory.strips import Tile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from zoo import checks, files, reports
 from zoo.errors import ZooError
-from zoo.reports import Report, Target
-from zoo.results import Recalls
+from zoo.inputs import checks, files
+from zoo.lab import reports
+from zoo.lab.reports import Report, Target
+from zoo.memory.results import Recalls
 from zoo.text import formats, layouts, lists, perplexity
 from zoo.text.lists import WordList
 from zoo.text.model import TextModel

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from zoo import checks, files, sheets
 from zoo.errors import ZooError
+from zoo.inputs import checks, files, sheets
 from zoo.text import words
 
 JSON_LINES = (".jsonl", ".ndjson")

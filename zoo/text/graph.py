@@ -1,14 +1,13 @@
 """Words in and words out inside the SavedModel. A list is one string, spaced between items."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from zoo.channel import Tensor
-from zoo.graph import Graph, Tensors, between, column, first_error, noise, unless
-from zoo.text.words import MAX_WORDS, NONE_KNOWN, TOO_LONG, longest
+from zoo.memory.channel import Tensor
+from zoo.program.graph import Graph, Tensors, between, column, first_error, noise, unless
+from zoo.text.words import MAX_WORDS, NONE_KNOWN, TOO_LONG
 
 GROUP = 32
 
@@ -96,10 +95,6 @@ class TextGraph(Graph):
         found = tf.gather(logits, tf.gather_nd(probes["words"], places))
         found -= tf.reduce_logsumexp(logits, 0)
         return tf.math.unsorted_segment_sum(found, places[:, 0], tf.shape(probes["words"])[0])
-
-
-def create(network: Any, preprocessing: Mapping[str, Any]) -> TextGraph:
-    return TextGraph(network, preprocessing["vocabulary"], longest(preprocessing))
 
 
 def _top(logits: Tensor, size: int, most: Tensor) -> Tensor:

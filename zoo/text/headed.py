@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from zoo import checks, tables
 from zoo.errors import ZooError
-from zoo.sheets import plain
-from zoo.tables import Table, blank, settle
+from zoo.inputs import checks, tables
+from zoo.inputs.sheets import plain
+from zoo.inputs.tables import Table, blank, settle
 from zoo.text import lists, words
 from zoo.text.lists import WordList, say
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from zoo import checks, files, sheets, tables
 from zoo.errors import ZooError
-from zoo.sheets import Header, Reading, Sheet
+from zoo.inputs import checks, files, sheets, tables
+from zoo.inputs.sheets import Header, Reading, Sheet
 from zoo.text import bare, headed, lists
 from zoo.text.lists import WordList
 

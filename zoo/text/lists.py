@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from zoo import checks, files, sheets, tables
 from zoo.errors import ZooError
+from zoo.inputs import checks, files, sheets, tables
 from zoo.text import words
 
 LONGEST_PHRASE = 3

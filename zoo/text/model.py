@@ -1,27 +1,20 @@
 """The text model."""
 
 import functools
-import re
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from zoo import checks, files, folder, runtime, seeds
 from zoo.errors import ZooError
-from zoo.model import Model
-from zoo.options import CERTAINTY, Option
-from zoo.runtime import Arrays
-from zoo.text import layouts, lists, words
-from zoo.text.results import RecallProbabilities, TextRecall
-
-# A path, or a name with an extension. With spaces in it, only an extension that is well known.
-_PATH = re.compile(
-    r"^(\.{0,2}|~)[/\\]|^[^\s,]*(\\|/$|\w\.[a-z]\w{1,6}$)"
-    r"|\.(txt|csv|tsv|xlsx?|ods|docx?|dat|json|md|pdf|zip|gz|bz2|xz|zst)$",
-    re.IGNORECASE,
-)
+from zoo.inputs import checks
+from zoo.memory import seeds
+from zoo.recall import runtime
+from zoo.recall.model import Model
+from zoo.store import folder
+from zoo.text import lists, words
+from zoo.text.ends import TextEnds
+from zoo.text.results import RecallProbabilities
 
 
 class TextModel(Model):
@@ -31,19 +24,10 @@ class TextModel(Model):
     word whose expected count in the list is lower.
     """
 
-    options = {
-        "n": Option(None, functools.partial(checks.whole, low=1, high=words.MAX_WORDS)),
-        "sample": Option(False, checks.flag),
-        "certainty": CERTAINTY,
-    }
-    chunk = 64
-    imagined = {"length": 15}
-
     @functools.cached_property
     def vocabulary(self) -> dict[str, int]:
         """Each word that the model knows, with its count in the corpus."""
-        table = self.config.preprocessing
-        return dict(zip(table["vocabulary"], table["counts"], strict=True))
+        return TextEnds(self.config).vocabulary
 
     def recall_probabilities(
         self,
@@ -58,7 +42,7 @@ class TextModel(Model):
 
         A `WordList` brings its own lure. `settings` are those of `recall`.
         """
-        studied, seed = self._plain(stimulus), int(seeds.one(seed)[0])
+        studied, seed = self.plain([stimulus])[0], int(seeds.one(seed)[0])
         lure = lists.WordList(studied, lure or getattr(stimulus, "lure", None)).lure
         first = self.recall(studied, **settings)
         rows = [studied] * checks.whole("subjects", subjects, 1, 1_000_000)
@@ -97,77 +81,7 @@ class TextModel(Model):
         """The words, their counts, and the unit vectors that the decoder scores them by."""
         folder.verify(self.path, self.config)  # It may have been replaced since it was loaded.
         weights = runtime.weights(self.path / folder.PROGRAM)
-        gist = "gist" in self.config.architecture
+        gist = self.config.network == "sparse"
         vectors = weights["network/embeddings"] if gist else weights["words/kernel"].T
         directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return list(self.vocabulary), np.array(list(self.vocabulary.values())), directions
-
-    @classmethod
-    def read_arguments(cls, arguments: Sequence[str]) -> list[Any]:
-        """The arguments are the words of one list, or files of lists."""
-        paths = [bool(_PATH.search(x)) or ("/" in x and _has_folder(x)) for x in arguments]
-        if all(paths):
-            return [found for argument in arguments for found in layouts.read_lists(argument)]
-        if all(map(files.exists, arguments)):
-            name = arguments[paths.index(False)]
-            raise ZooError(
-                f"Is {name!r} the file or folder, or a word? Write './{name}' or '{name},'."
-            )
-        if any(paths):
-            raise ZooError(
-                f"{arguments[paths.index(True)]!r} looks like a file: give words or files."
-            )
-        if len(arguments) == 1:
-            return list(arguments)
-        return [[cell for argument in arguments for cell in words.BETWEEN_ITEMS.split(argument)]]
-
-    @classmethod
-    def read_probes(cls, arguments: Sequence[str]) -> list[Any]:
-        """Each word is a probe."""
-        found = cls.read_arguments(arguments)
-        return [
-            word
-            for some in found
-            for word in (words.BETWEEN_ITEMS.split(some) if isinstance(some, str) else some)
-            if words.item(word)
-        ]
-
-    def _plain(self, stimulus: Any) -> tuple[str, ...]:
-        if isinstance(stimulus, str):
-            if _PATH.search(stimulus):
-                raise ZooError(f"{stimulus!r} looks like a file. Read it with zoo.text.read_lists.")
-            found = words.items(stimulus, self.vocabulary)
-        elif checks.is_flat(stimulus):
-            found = [
-                w if isinstance(w, str) and w in self.vocabulary else words.item(w)
-                for w in stimulus
-            ]
-        else:
-            raise ZooError(f"A text stimulus is a list of words or a string, not {stimulus!r:.60}.")
-        shown = tuple(dict.fromkeys(filter(None, found)))
-        # The graph refuses it too, unless it was exported without the limit.
-        most = words.longest(self.config.preprocessing)
-        if most < len(shown) <= words.MAX_WORDS and sum(w in self.vocabulary for w in shown) > most:
-            raise ZooError(words.TOO_LONG)
-        return shown
-
-    def _probe(self, probe: Any) -> tuple[str, ...]:
-        # As in any list, a string is one item. A probe of several words is a list itself.
-        return self._plain([probe] if isinstance(probe, str) else probe)
-
-    def _inputs(self, shown: list[Any]) -> Arrays:
-        return {"words": np.array([" ".join(items).encode() for items in shown], object)}
-
-    def _result(self, recalled: bytes, **fields: Any) -> TextRecall:
-        unknown = tuple(word for word in fields["shown"] or () if word not in self.vocabulary)
-        return TextRecall(answer=tuple(recalled.decode().split()), unknown=unknown, **fields)
-
-    def _unknown(self, errors: np.ndarray) -> np.ndarray:
-        return np.asarray(errors == words.NONE_KNOWN.encode())
-
-
-def _has_folder(argument: str) -> bool:
-    return files.exists(argument.rpartition("/")[0])
-
-
-MODEL = TextModel

@@ -7,15 +7,15 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
+from zoo.domains.examples import Examples
 from zoo.errors import ZooError
-from zoo.examples import Examples
-from zoo.layers import Stack
+from zoo.memory.channel import Tensor
 from zoo.text import bags, cooccurrence
 from zoo.text.dense import DenseNetwork
 from zoo.text.examples import Excerpts, keep_rates
 from zoo.text.words import LONGEST
-from zoo.vae import Batch, Network
+from zoo.vae import Batch, Network, Origin
+from zoo.vae.layers import Stack
 
 # Each word marks one slot in each of this many tables of the verbatim latents.
 TABLES = 6
@@ -199,12 +199,13 @@ class SparseNetwork(Network):
         return ops.reshape(slots, (ops.shape(words)[0], ops.shape(words)[1] * TABLES))
 
 
-def create(architecture: Mapping[str, Any], preprocessing: Mapping[str, Any]) -> Network:
+def create(origin: Origin) -> Network:
+    preprocessing = origin.preprocessing
     counts = np.array(preprocessing["counts"], float) + 1
     if preprocessing.get("thinned"):
         counts *= keep_rates(counts)
-    network = SparseNetwork if "negatives" in architecture else DenseNetwork
-    return network(counts / counts.sum(), **architecture)
+    network = SparseNetwork if origin.network == "sparse" else DenseNetwork
+    return network(counts / counts.sum(), **origin.architecture)
 
 
 def _size(length: Tensor) -> Tensor:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from zoo import files
 from zoo.errors import ZooError
-from zoo.reports import Report
+from zoo.inputs import files
+from zoo.lab.reports import Report
 from zoo.text import formats
 from zoo.text.examples import Bags
 from zoo.text.model import TextModel

@@ -1,8 +1,6 @@
 """The text networks, and the words for their model cards."""
 
-from zoo.settings import CardText, Fitting, Preset, Tuning
-
-VARIANT: dict[str, float] = {}
+from zoo.domains.presets import CardText, Fitting, Preset, Tuning
 
 _MIAO = {
     "latents": 50,
@@ -17,6 +15,7 @@ _MIAO = {
 
 PRESETS = {
     "default": Preset(
+        "sparse",
         {
             "latents": 432,
             "gist": 144,
@@ -31,6 +30,7 @@ PRESETS = {
     ),
     # A topic model of whole documents over a small vocabulary, at the β where the loss is the ELBO.
     "documents": Preset(
+        "dense",
         _MIAO | {"log_counts": True, "dropout": 0.3, "unigram_bias": True},
         beta_range=(1.0, 1.0),
         beta=1.0,
@@ -39,6 +39,7 @@ PRESETS = {
     # Miao, Yu & Blunsom (2016), with the settings in their code. They update the encoder and the
     # decoder in turns; here both train together.
     "miao": Preset(
+        "dense",
         _MIAO,
         beta_range=(1.0, 1.0),
         beta=1.0,
@@ -46,6 +47,7 @@ PRESETS = {
     ),
     # Methods, Text-VAE. The paper does not say how long it trained.
     "paper": Preset(
+        "dense",
         _MIAO
         | {"latents": 100, "width": 2000, "depth": 2, "decoder_depth": 2, "activation": "sigmoid"},
         beta_range=(0.1, 0.1),
@@ -58,7 +60,6 @@ TUNING = Tuning(Fitting(epochs=8, batch_size=512, learning_rate=1e-3), 250_000)
 
 CARD = CardText(
     summary="A β-VAE that recalls a word list, with false memories of related words.",
-    example='"bed rest awake tired dream blanket nap", seed=0',
     limits="It keeps no word order, so it has no primacy or recency effect. It knows only its "
     "vocabulary, and its associations, stereotypes included, are those of its corpus. Its config "
     "lists that vocabulary with counts. Subjects are draws from one network, not people.",

@@ -5,16 +5,16 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from zoo.display import Display
 from zoo.errors import ZooError
-from zoo.results import Recall, described
+from zoo.memory.display import Display
+from zoo.memory.results import Recall, described
 from zoo.text import scoring, words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from rich.text import Text
 
-    from zoo.strips import Tile
+    from zoo.memory.strips import Tile
 
 OTHERS_SHOWN = 10
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from zoo import checks, seeds
+from zoo.inputs import checks
+from zoo.memory import seeds
 
 
 def lda_corpus(

@@ -2,41 +2,129 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from zoo import files
+from zoo.errors import ZooError
+from zoo.inputs import checks, files
+from zoo.inputs.sheets import Reading
+from zoo.inputs.tables import Table, blank
 from zoo.lab.stimuli import Row
-from zoo.results import Recalls
-from zoo.tables import Table, blank
+from zoo.lab.tasks import Tasks
+from zoo.memory.results import Recalls
+from zoo.memory.rows import listed
 from zoo.text import answers, headed, layouts, lists, words
+from zoo.text.ends import PATH
 
-COLUMNS = ("words", "stimulus")
-ROLES = headed.ROLES
-MEASURES = ("share", "studied")
-# The column that only a per-item table has.
-ITEM = "kind"
 # Unknown words to name in a warning.
 NAMED = 20
 
 
-def read(path: files.PathLike) -> Iterator[Row]:
-    return _rows(layouts.read_lists(path))
+class TextTasks(Tasks):
+    noun, columns, item = "list", ("words", "stimulus"), "kind"
+    measures, roles = ("share", "studied"), headed.ROLES
 
+    def rows(self, source: Any, reading: Reading, **settings: Any) -> list[Row]:
+        if checks.is_flat(source) and not hasattr(source, "iterrows"):
+            source = listed(source)
+            if len(source) > 1 and all(isinstance(x, str) and x.isalpha() for x in source):
+                raise ZooError(
+                    "These are single words. One list of them is [words], in a list of its own."
+                )
+        return super().rows(source, reading, **settings)
 
-def from_table(table: Table) -> Iterator[Row]:
-    return _rows(layouts.from_frame(table))
+    def arguments(self, arguments: Sequence[str], **_: Any) -> list[Any]:
+        """The arguments are the words of one list, or files of lists."""
+        paths = [bool(PATH.search(x)) or ("/" in x and _has_folder(x)) for x in arguments]
+        if all(paths):
+            return [found for argument in arguments for found in layouts.read_lists(argument)]
+        if all(map(files.exists, arguments)):
+            name = arguments[paths.index(False)]
+            raise ZooError(
+                f"Is {name!r} the file or folder, or a word? Write './{name}' or '{name},'."
+            )
+        if any(paths):
+            raise ZooError(
+                f"{arguments[paths.index(True)]!r} looks like a file: give words or files."
+            )
+        if len(arguments) == 1:
+            return list(arguments)
+        return [[cell for argument in arguments for cell in words.BETWEEN_ITEMS.split(argument)]]
 
+    def probe_arguments(self, arguments: Sequence[str], **_: Any) -> list[Any]:
+        """Each word is a probe."""
+        found = self.arguments(arguments)
+        return [
+            word
+            for some in found
+            for word in (words.BETWEEN_ITEMS.split(some) if isinstance(some, str) else some)
+            if words.item(word)
+        ]
 
-def holds(cell: Any) -> bool:
-    """Whether a cell could be a stimulus."""
-    return any(map(str.isalpha, str(cell)))
+    def read(self, path: files.PathLike, **_: Any) -> Iterator[Row]:
+        return _rows(layouts.read_lists(path))
 
+    def from_table(self, table: Table) -> Iterator[Row]:
+        return _rows(layouts.from_frame(table))
 
-def row(stimulus: Any) -> Row:
-    return next(_rows([stimulus])) if isinstance(stimulus, lists.WordList) else Row(stimulus)
+    def holds(self, cell: Any) -> bool:
+        """Whether a cell could be a stimulus."""
+        return any(map(str.isalpha, str(cell)))
+
+    def row(self, stimulus: Any) -> Row:
+        return next(_rows([stimulus])) if isinstance(stimulus, lists.WordList) else Row(stimulus)
+
+    def from_probe_cell(self, cell: Any) -> Any:
+        return str(cell).split()
+
+    def to_cell(self, plain: tuple[str, ...]) -> str:
+        return " ".join(plain)
+
+    def scores(self, model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
+        made: list[Any] = list(results)
+        columns = super().scores(model, results, rows)
+        lures = [_lure(row) for row in rows]
+        if any(lures):
+            columns["lure_recalled"] = [
+                float(lure in result.answer) if lure in model.vocabulary else np.nan
+                for lure, result in zip(lures, made, strict=True)
+            ]
+        columns["unknown_words"] = [self.to_cell(result.unknown) for result in made]
+        return columns
+
+    def caution(self, model: Any, shown: Sequence[tuple[str, ...]], rows: Sequence[Row]) -> str:
+        """What of the stimuli the model cannot take in."""
+        distinct = dict.fromkeys([*itertools.chain(*shown), *filter(None, map(_lure, rows))])
+        unknown = [word for word in distinct if word not in model.vocabulary]
+        named = ", ".join(unknown[:NAMED]) + " and others" * (len(unknown) > NAMED)
+        return named and (
+            f"{model.name} does not know {len(unknown):,} of the {len(distinct):,} words, and its "
+            f"scores leave them out: {named}."
+        )
+
+    def observed(self, model: Any, shown: tuple[str, ...], answer: Any) -> dict[str, float]:
+        """Over the words that the model knows, as its own measures are."""
+        known = set(shown) & model.vocabulary.keys()
+        studied = len(known.intersection(answers.said(answer, set(shown))))
+        return {"share": studied / len(known), "studied": studied}
+
+    def items(self, model: Any, result: Any, row: Row) -> Iterator[dict[str, Any]]:
+        """Each studied word, the lure and each intrusion. `recalled` is NaN for an unknown one."""
+        kinds = dict.fromkeys(result.shown, "studied") | dict.fromkeys(
+            filter(None, [_lure(row)]), "lure"
+        )
+        kinds |= {word: "intrusion" for word in result.answer if word not in kinds}
+        for word, kind in kinds.items():
+            recalled = float(word in result.answer) if word in model.vocabulary else np.nan
+            yield {**row.items.get(word, {}), "word": word, "kind": kind, "recalled": recalled}
+
+    def probes(self, shown: tuple[str, ...], row: Row) -> list[Any]:
+        """Each studied word, and the lure."""
+        return [*shown, *filter(None, [_lure(row)])]
+
+    def is_studied(self, shown: tuple[str, ...], probe: tuple[str, ...]) -> bool:
+        return set(probe) <= set(shown)
 
 
 def _rows(found: Sequence[lists.WordList]) -> Iterator[Row]:
@@ -58,70 +146,10 @@ def _rows(found: Sequence[lists.WordList]) -> Iterator[Row]:
         yield Row(each, whole | ({"lure": each.lure} if each.lure else {}), items=own)
 
 
-def from_cell(cell: Any, folder: Path) -> Any:
-    return cell
-
-
-def from_probe_cell(cell: Any) -> Any:
-    return str(cell).split()
-
-
-def to_cell(plain: tuple[str, ...]) -> str:
-    return " ".join(plain)
-
-
-def scores(model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
-    made: list[Any] = list(results)
-    found = [vars(result.score) for result in made]
-    columns = {name: [score[name] for score in found] for name in found[0]}
-    lures = [_lure(row) for row in rows]
-    if any(lures):
-        columns["lure_recalled"] = [
-            float(lure in result.answer) if lure in model.vocabulary else np.nan
-            for lure, result in zip(lures, made, strict=True)
-        ]
-    columns["unknown_words"] = [to_cell(result.unknown) for result in made]
-    return {"recalled": [to_cell(result.answer) for result in made], **columns}
-
-
-def caution(model: Any, shown: Sequence[tuple[str, ...]], rows: Sequence[Row]) -> str:
-    """What of the stimuli the model cannot take in."""
-    distinct = dict.fromkeys([*itertools.chain(*shown), *filter(None, map(_lure, rows))])
-    unknown = [word for word in distinct if word not in model.vocabulary]
-    named = ", ".join(unknown[:NAMED]) + " and others" * (len(unknown) > NAMED)
-    return named and (
-        f"{model.name} does not know {len(unknown):,} of the {len(distinct):,} words, and its "
-        f"scores leave them out: {named}."
-    )
-
-
-def observed(model: Any, shown: tuple[str, ...], answer: Any) -> dict[str, float]:
-    """The measures of a person's recall, over the words that the model knows, as its own are."""
-    known = set(shown) & model.vocabulary.keys()
-    studied = len(known.intersection(answers.said(answer, set(shown))))
-    return {"share": studied / len(known), "studied": studied}
-
-
-def items(model: Any, result: Any, row: Row) -> Iterator[dict[str, Any]]:
-    """Each studied word, the lure, and each intrusion. `recalled` is NaN for an unknown word."""
-    kinds = dict.fromkeys(result.shown, "studied") | dict.fromkeys(
-        filter(None, [_lure(row)]), "lure"
-    )
-    kinds |= {word: "intrusion" for word in result.answer if word not in kinds}
-    for word, kind in kinds.items():
-        recalled = float(word in result.answer) if word in model.vocabulary else np.nan
-        yield {**row.items.get(word, {}), "word": word, "kind": kind, "recalled": recalled}
-
-
-def probes(shown: tuple[str, ...], row: Row) -> list[Any]:
-    """Each studied word, and the lure."""
-    return [*shown, *filter(None, [_lure(row)])]
-
-
-def is_studied(shown: tuple[str, ...], probe: tuple[str, ...]) -> bool:
-    return set(probe) <= set(shown)
-
-
 def _lure(row: Row) -> str | None:
     lure = row.get("lure")
     return None if lure is None else words.item(str(lure))
+
+
+def _has_folder(argument: str) -> bool:
+    return files.exists(argument.rpartition("/")[0])

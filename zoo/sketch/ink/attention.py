@@ -6,7 +6,7 @@ A drawing's notes are all that sampling carries from step to step, so they are k
 import keras
 from keras import layers, ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 
 HEADS, NOTE = 4, 96
 

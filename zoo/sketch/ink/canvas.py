@@ -7,7 +7,7 @@ nothing. Places are on Quick, Draw!'s grid, from 0 to 255.
 import numpy as np
 from keras import ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 from zoo.sketch.drawings import GRID
 
 # In pixels. The blur shows where in a pixel a line lies.

@@ -2,8 +2,8 @@
 
 import tensorflow as tf
 
-from zoo.channel import Tensor
-from zoo.graph import Tensors
+from zoo.memory.channel import Tensor
+from zoo.program.graph import Tensors
 from zoo.sketch.drawings import GRID, MAX_INK_POINTS
 from zoo.sketch.ink import sampling
 from zoo.sketch.ink.network import PIXEL, InkNetwork, picture

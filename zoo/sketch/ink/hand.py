@@ -11,7 +11,7 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 from zoo.sketch.drawings import GRID
 from zoo.sketch.ink import canvas
 from zoo.sketch.ink.attention import HEADS, NOTE, Block, normalised

@@ -10,15 +10,15 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
-from zoo.examples import Examples
-from zoo.probability import tfd
+from zoo.domains.examples import Examples
+from zoo.memory.channel import Tensor
 from zoo.sketch.drawings import GRID
 from zoo.sketch.ink import canvas, hand
 from zoo.sketch.ink.sight import CELLS, PATCHES, REMEMBERED, SEEN, Eye, MindsEye, Scene
 from zoo.sketch.mixture import END, UP
 from zoo.sketch.pen import Pen
 from zoo.vae import Batch, Network
+from zoo.vae.probability import tfd
 
 LABEL_WIDTH = 128
 # Neighbouring pixels say much the same, so each counts for this much of an observation.

@@ -4,8 +4,8 @@ from typing import Any
 
 import tensorflow as tf
 
-from zoo.channel import Tensor
-from zoo.graph import noise
+from zoo.memory.channel import Tensor
+from zoo.program.graph import noise
 from zoo.sketch.drawings import GRID
 from zoo.sketch.ink import hand
 from zoo.sketch.ink.network import InkNetwork

@@ -10,7 +10,7 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from zoo.channel import Tensor
+from zoo.memory.channel import Tensor
 from zoo.sketch.ink.attention import Block, normalised
 
 # The sides of what is seen, of what is remembered, of the pen's cells, and of the patches.

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from scipy import ndimage
 from skimage import filters, measure, morphology
 
-from zoo import files
+from zoo.inputs import files
 from zoo.sketch.tracing import photographs
 
 # The longer side, in pixels, at which the page is searched, its light judged, and a figure traced.

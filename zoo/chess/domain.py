@@ -1,0 +1,82 @@
+"""What chess declares to the shared code."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import chess
+import numpy as np
+
+from zoo.chess import presets
+from zoo.chess.model import ChessEnds, ChessModel
+from zoo.chess.tasks import ChessTasks
+from zoo.domains import Command, Domain
+from zoo.domains.examples import Dataset, Parent
+from zoo.domains.options import CERTAINTY, CERTAINTY_FLAG, Flag
+from zoo.lab.reports import Report
+from zoo.lab.stimuli import Row
+from zoo.memory.results import Recall
+from zoo.store.config import Config
+
+if TYPE_CHECKING:
+    from zoo.program.graph import Graph
+    from zoo.vae import Network, Origin
+
+
+class Chess(Domain):
+    presets, tuning, card = presets.PRESETS, presets.TUNING, presets.CARD
+    model, ends, tasks = ChessModel, ChessEnds, ChessTasks()
+    networks = ("dense",)
+    options = {"certainty": CERTAINTY}
+    variant = {"skill": 0.9}
+    reader_settings = evaluation_settings = ("ply",)
+    data_settings = ("validation", "skill", "uniform_boards")
+    flags = {
+        "certainty": CERTAINTY_FLAG,
+        "skill": Flag(float, "the share of 250,000 training positions."),
+        "ply": Flag(int, "the half-move to take from a game (default 41)."),
+    }
+
+    def example(self, config: Config) -> str:
+        return "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R"
+
+    def network(self, origin: "Origin") -> "Network":
+        from zoo.chess.network import ChessNetwork
+
+        return ChessNetwork(**origin.architecture)
+
+    def graph(self, network: Any, config: Config) -> "Graph":
+        from zoo.chess.graph import ChessGraph
+
+        return ChessGraph(network)
+
+    def prepare(
+        self, data: Any, rng: np.random.Generator, parent: Parent | None, **settings: Any
+    ) -> Dataset:
+        from zoo.chess.data import prepare
+
+        return prepare(data, rng, parent, **settings)
+
+    def evaluate(self, models: Sequence[Any], data: Any, seed: int, **settings: Any) -> Report:
+        from zoo.chess.evaluation import evaluate
+
+        return evaluate(models, data, seed, **settings)
+
+    def commands(self) -> Sequence[Command]:
+        from zoo.chess.commands import COMMANDS
+
+        return COMMANDS
+
+    def demo_choices(self, shipped: Sequence[Config]) -> dict[str, Any]:
+        from chess import svg
+
+        return {
+            "skills": {config.name: config.variant["skill"] for config in shipped},
+            "pieces": {x: svg.piece(chess.Piece.from_symbol(x)) for x in "KQRBNPkqrbnp"},
+        }
+
+    def demo_marks(self, result: Recall) -> dict[str, Any]:
+        items = self.tasks.items(None, result, Row(None))
+        return {"marks": {item["square"]: item["outcome"] for item in items}}
+
+
+CHESS = Chess()

@@ -1,0 +1,1 @@
+"""What every command shares, a domain's own included: flags and printing."""
