@@ -14,7 +14,7 @@ from zoo.terminal import flags, printing
 from zoo.terminal import options as o
 
 
-@flags.takes("options", "crossed", "variant", "reader", "set", "tables")
+@flags.takes("options", "crossed", "variant", "apart", "reader", "set", "tables")
 def simulate(
     model: o.ModelName,
     stimuli: Annotated[list[Path], Argument(help="The domain's files, or a table.")],
@@ -30,6 +30,7 @@ def simulate(
     overwrite: o.Overwrite = False,
     *,
     chosen: dict[str, Any],
+    variant: dict[str, Any],
 ) -> None:
     """Run stimuli × β × subjects, and write a tidy table."""
     from zoo.lab import simulation
@@ -42,7 +43,7 @@ def simulate(
         raise ZooError(
             f"--beta takes numbers such as 0.1,0.5, not {' '.join(beta or ())}."
         ) from error
-    memory = zoo.load(model, **o.take_variant(chosen))
+    memory = zoo.load(model, **variant)
     design = {
         "beta": betas,
         "delay": [value for given in delay or () for value in given.split(",")] or None,
@@ -93,7 +94,7 @@ def serial(
     printing.results([chain], True, json, None, overwrite)
 
 
-@flags.takes("options", "variant", "tables")
+@flags.takes("options", "variant", "apart", "tables")
 def calibrate(
     model: o.ModelName,
     observed: Annotated[Path, Argument(help="A table of what people recalled.")],
@@ -109,10 +110,11 @@ def calibrate(
     json: o.Json = False,
     *,
     chosen: dict[str, Any],
+    variant: dict[str, Any],
 ) -> None:
     """Fit β and bits to people's recall, by condition, delay or participant."""
     o.claim(output, overwrite, observed, stimuli)
-    memory = zoo.load(model, **o.take_variant(chosen))
+    memory = zoo.load(model, **variant)
     if save:
         o.claim_folder(save, overwrite)
     fit = zoo.calibrate(

@@ -58,7 +58,7 @@ def train(
     _make(functools.partial(zoo.train, domain, data), chosen, output, overwrite, json)
 
 
-@flags.takes("variant", "data", "set", "tables")
+@flags.takes("variant", "apart", "data", "set", "tables")
 def finetune(
     model: o.ModelName,
     data: Annotated[list[Path], Argument(help="Files or folders to train on.")],
@@ -69,10 +69,10 @@ def finetune(
     json: o.Json = False,
     *,
     chosen: dict[str, Any],
+    variant: dict[str, Any],
 ) -> None:
     """Train a model further on your own data. If the run is killed, the same command resumes it."""
     chosen = flags.given(epochs=epochs, seed=seed) | chosen
-    variant = o.take_variant(chosen)
     o.claim_folder(output, overwrite, loading.locate(model, variant)[0], *data)
     # Several workers must meet before a model is loaded.
     chosen["strategy"] = devices.strategy_for(chosen.get("strategy"))

@@ -4,7 +4,7 @@ import functools
 import inspect
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from types import GenericAlias
 from typing import Annotated, Any
 
@@ -48,10 +48,11 @@ _TAKEN: dict[Command, tuple[str, ...]] = {}
 
 
 def takes(*groups: str) -> Callable[[Command], Command]:
-    """Mark a command whose last argument, `chosen`, is to have whichever of some flags are given.
+    """Mark a command whose keyword `chosen` is to have whichever of some flags are given.
 
-    Beside the groups of a domain's settings there are "set", "tables", and "crossed", with which
-    a cue may be repeated.
+    Beside the groups of a domain's settings there are "set" and "tables". With "crossed" a cue may
+    be repeated. With "apart" the variant's flags come as the keyword `variant`, so that `--set`
+    can give a setting of the same name.
     """
 
     def mark(command: Command) -> Command:
@@ -61,21 +62,23 @@ def takes(*groups: str) -> Callable[[Command], Command]:
     return mark
 
 
-def added(command: Command, names: Iterable[str]) -> Command:
+def added(command: Command, names: Collection[str]) -> Command:
     """A command as Typer should see it, with the flags that it `takes` of some domains."""
     if not (groups := _TAKEN.get(command)):
         return command
-    of_domains = _of_domains(groups, names)
+    of_domains, variant = _of_domains(groups, names), _of_domains(("variant",), names)
     extra = of_domains | ({"pairs": _SET} if "set" in groups else {})
     extra |= _READING if "tables" in groups else {}
 
     @functools.wraps(command)
     def run(**others: Any) -> None:
         values = {name: others.pop(name) for name in extra}
-        chosen = given(values.get("pairs"), **{name: values[name] for name in of_domains})
+        if "apart" in groups:
+            others["variant"] = given(**{name: values.pop(name) for name in variant})
+        chosen = given(values.get("pairs"), **{k: values[k] for k in values if k in of_domains})
         command(**others, chosen=chosen | (_reading(values) if "tables" in groups else {}))
 
-    *own, _ = inspect.signature(command).parameters.values()
+    own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.KEYWORD_ONLY]
     own += [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
         for name, kind in extra.items()

@@ -38,12 +38,6 @@ def of_domain(model: str, domain: str) -> str:
     return model
 
 
-def take_variant(chosen: dict[str, Any]) -> dict[str, Any]:
-    """Take out the settings that choose among a domain's shipped models."""
-    names = {name for domain in domains.DOMAINS for name in domains.get(domain).variant}
-    return {name: chosen.pop(name) for name in names & chosen.keys()}
-
-
 def name_for(output: Path) -> str | None:
     """A new model's name, from its folder's."""
     return re.sub(r"[^\w.-]+", "-", output.resolve().name).strip(".-")[:96] or None
