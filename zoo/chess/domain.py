@@ -7,7 +7,8 @@ import chess
 import numpy as np
 
 from zoo.chess import presets
-from zoo.chess.model import ChessEnds, ChessModel
+from zoo.chess.ends import ChessEnds
+from zoo.chess.model import ChessModel
 from zoo.chess.tasks import ChessTasks
 from zoo.domains import Command, Domain
 from zoo.domains.examples import Dataset, Parent
