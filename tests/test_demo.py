@@ -108,5 +108,6 @@ def test_the_server_reads_no_files_and_answers_only_to_loopback():
     assert client.get("/choices", headers={"Host": "example.org"}).status_code == 400
     assert "The model must be" in client.post("/fade/docs", json={}).json["error"]
     assert (
-        "list of strokes" in client.post("/fade/sketch", json={"stimulus": "a.svg"}).json["error"]
+        "A drawing is like [[["
+        in client.post("/fade/sketch", json={"stimulus": "a.svg"}).json["error"]
     )

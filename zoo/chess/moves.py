@@ -1,6 +1,7 @@
 """Playing a move in SAN about three times as fast as `Board.push_san`, with no history kept.
 
 Only an ordinary move that one piece could make is played here. python-chess takes the rest.
+With `push_san` for every move, reading PGN is under twice as fast as a `read_game` loop.
 """
 
 import functools

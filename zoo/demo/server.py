@@ -50,7 +50,7 @@ def create() -> flask.Flask:
         stimulus, domain = asked.get("stimulus"), domains.get(model.config.domain)
         # Where a stimulus is not text, a string would be taken for a file's name.
         if isinstance(stimulus, str) != isinstance(example := domain.example(model.config), str):
-            raise zoo.ZooError(f"A stimulus is like {json.dumps(example)}.")
+            raise zoo.ZooError(f"A {domain.tasks.noun} is like {json.dumps(example)}.")
         betas = rounded(np.geomspace(*model.beta_range, STEPS), model.beta_range, 3)
         options = {key: asked[key] for key in model.options if key in asked}
         steps = model.recall_over_time([stimulus], betas, seed=asked.get("seed"), **options)

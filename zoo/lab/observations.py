@@ -76,7 +76,8 @@ def read(
         shown = model.plain(row.stimulus for row in stimuli.in_column(table, key, tasks.from_cell))
         places = {each: place for place, each in enumerate(dict.fromkeys(shown))}
         distinct, items = list(places), [places[each] for each in shown]
-        model.check(shown)
+        with stimuli.naming(model, shown):
+            model.check(distinct)
 
     values = []
     for (place, record), item in zip(table.records(), items, strict=True):

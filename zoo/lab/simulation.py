@@ -1,6 +1,5 @@
 """`simulate`: stimuli × β × subjects, as a tidy table."""
 
-import contextlib
 import logging
 import re
 import sys
@@ -17,7 +16,7 @@ from zoo import domains
 from zoo.errors import ZooError
 from zoo.inputs import checks, files, outputs
 from zoo.inputs.sheets import Reading, plain
-from zoo.lab import design
+from zoo.lab import design, stimuli
 from zoo.lab.replay import seed_text
 from zoo.lab.stimuli import Row
 from zoo.lab.tasks import Tasks
@@ -81,7 +80,7 @@ def simulate(
     parts = []
     quiet = not (progress and (sys.stderr.isatty() or "ipykernel" in sys.modules))
     with (
-        _naming(model, shown),
+        stimuli.naming(model, shown),
         Progress(console=Console(stderr=True), disable=quiet, transient=True) as bar,
     ):
         task = bar.add_task("Simulating", total=total)
@@ -100,16 +99,6 @@ def simulate(
                         parts.append(part.assign(subject=part["subject"] + group * subjects))
                         bar.advance(task, len(some))
     return run.table(parts, setters, per_item)
-
-
-@contextlib.contextmanager
-def _naming(model: Model, shown: list[Any]) -> Iterator[None]:
-    """Name a bad stimulus by its row among them all, and not in its block."""
-    try:
-        yield
-    except ZooError:
-        model.check(shown)
-        raise
 
 
 class _Run:

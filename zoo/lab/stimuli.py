@@ -1,5 +1,6 @@
 """An experiment's stimuli, each with the user's own ids and conditions."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from zoo.errors import ZooError
 from zoo.inputs import tables
 from zoo.inputs.sheets import plain
 from zoo.inputs.tables import Table, blank
+from zoo.recall.model import Model
 
 
 class Row(NamedTuple):
@@ -46,3 +48,13 @@ def in_column(table: Table, name: Any, from_cell: Callable[[Any, Path], Any]) ->
         # A file's name is an id too.
         kept = {k: v for k, v in record.items() if k != name or plain(k) == "file"}
         yield Row(stimulus, kept, table.folder)
+
+
+@contextlib.contextmanager
+def naming(model: Model, shown: list[Any]) -> Iterator[None]:
+    """Name a bad stimulus by its row among them all, and not among those that were run."""
+    try:
+        yield
+    except ZooError:
+        model.check(shown)
+        raise
