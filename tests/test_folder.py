@@ -149,9 +149,11 @@ def test_of_saves_at_once_to_a_new_folder_one_succeeds(shipped, tmp_path):
     assert list(tmp_path.iterdir()) == [tmp_path / "new"]
 
 
-@pytest.mark.parametrize("step", ["verify", "runtime.weights", "runtime.vetting.read"])
+@pytest.mark.parametrize(
+    "step", ["store.folder.verify", "recall.runtime.weights", "store.vetting.read"]
+)
 def test_a_load_that_a_save_overtakes_gives_the_new_model(shipped, saved, monkeypatch, step):
-    novice, step = shipped("chess-0.001"), f"zoo.store.folder.{step}"
+    novice, step = shipped("chess-0.001"), f"zoo.{step}"
     original = pkgutil.resolve_name(step)
 
     def overtaken(*arguments):
@@ -195,7 +197,7 @@ def test_a_save_killed_between_its_renames_loses_nothing(saved):
         (lambda f: shutil.rmtree(f / "1/variables"), "is missing"),
         (lambda f: (f / "config.json").unlink(), "no config.json"),
         (lambda f: (f / "config.json").write_text("[]"), "not a memory-zoo model config"),
-        (lambda f: edit(f / "config.json", format=2), "Upgrade memory-zoo"),
+        (lambda f: edit(f / "config.json", format=3), "Upgrade memory-zoo"),
         (lambda f: edit(f / "config.json", domain="go"), "damaged"),
         (lambda f: edit(f / "config.json", checksums=[]), "damaged.*checksums"),
         (lambda f: edit(f / "config.json", checksums={}), "fails its checksum"),
