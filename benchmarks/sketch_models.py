@@ -25,14 +25,14 @@ from zoo.sketch.judge import Judge
 from zoo.sketch.ruled import FIGURES
 from zoo.terminal import printing
 
-RECIPE = Path(__file__).parents[1] / "training/sketch.toml"
+RECIPE = Path(__file__).parents[1] / "training/sketch-ink.toml"
 SUBJECTS, BITS, PULL_BETA = 20, (150, 50, 10), 0.2
 PER_LABEL, PROBES = 400, 100
 Row = dict[str, Any]
 
 
 def main(data: Path, names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
-    models = [zoo.load(name) for name in names or ("sketch", "sketch-rnn")]
+    models = [zoo.load(name) for name in names or ("sketch",)]
     known, unseen = split(data)
     printing.table("Chamfer distance of 50 ruled figures", [r for m in models for r in figures(m)])
     # The other half is for choosing settings.
@@ -43,7 +43,7 @@ def main(data: Path, names: Annotated[list[str] | None, typer.Argument()] = None
 
 
 def split(data: Path) -> tuple[list[Drawing], list[Drawing]]:
-    """Drawings for a judge to learn from, and those on which neither shipped model trained."""
+    """Drawings for a judge to learn from, and those on which neither sketch recipe trains."""
     recipe = Recipe.read(RECIPE)
     settings = recipe.settings | {"ruled": 0, "unlabelled": 0}
     _, dataset = plans.plan("sketch", data / recipe.data, recipe.preset, settings)

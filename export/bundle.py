@@ -80,7 +80,7 @@ def _warm_up(name: str, model: zoo.Model) -> list[Any]:
             request.inputs[key].CopyFrom(tf.make_tensor_proto(values, spec.dtype))
 
     recorded = type(model)(runtime.Watched(program, note), model.config)
-    stimulus = domains.get(model.config.domain).example(model.config)
+    [stimulus] = model.plain([domains.get(model.config.domain).example(model.config)])
     recorded.recall(stimulus, seed=0)
     recorded.recognize(recorded.encode(stimulus, seed=0), [stimulus])
     list(recorded.recognize_over_time(stimulus, [stimulus], [model.config.beta], [0]))

@@ -270,3 +270,13 @@ def test_the_quick_mover_agrees_with_python_chess(rng):
         else:
             moves.play(ours, san)
             assert ours.fen(en_passant="fen") == theirs.fen(en_passant="fen")
+
+
+def test_each_fen_tag_is_a_position(file):
+    tags = f'[FEN "{SICILIAN}"]\n[FEN "{ENDING} b - - 0 40"]\n'
+    assert len(read_positions(file("a.txt", tags), None)) == 2
+
+
+def test_the_side_to_move_may_be_a_capital(file):
+    [board] = read_positions(file("a.fen", SICILIAN.replace(" b ", " B ")))
+    assert board.fen() == SICILIAN

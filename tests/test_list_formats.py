@@ -325,3 +325,16 @@ def test_a_dataframe_says_which_rows_it_left_out(shipped, caplog):
     table = shipped("text").simulate(frame, where={"List 1": ["bed", "nap"]})
     assert table["stimulus"].tolist() == ["bed nap", "hot snow"]
     assert "Left out: 1 row that where= excludes." in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [
+        ("a.txt", "SLEEP\nbed\nrest\nMUSIC\nnote\npiano\n", "is 'SLEEP' a title"),
+        ("a.txt", "Sleep:\nbed\nrest\nMusic:\nnote\npiano\n", "is 'Sleep:' a title"),
+        ("a.csv", "target,word\nsleep,bed\nsleep,rest\nmusic,note\nmusic,band\n", "lure=target"),
+    ],
+)
+def test_lures_in_other_places_are_asked_about(file, name, text, advice):
+    with pytest.raises(ZooError, match=advice):
+        read_lists(file(name, text))

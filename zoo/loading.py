@@ -148,6 +148,6 @@ def shipped(domain: str = "") -> list[Path]:
 
 
 def current(domain: str) -> dict[Path, Config]:
-    """The models that a domain's name stands for. An earlier one is shipped under its own name."""
+    """The models that a domain's name stands for. Any other is shipped under its own name."""
     configs = {path: Config.read(path) for path in shipped(domain)}
     return {path: config for path, config in configs.items() if config.is_current}

@@ -22,7 +22,7 @@ COLUMNS = ("fen", "position", "board", "stimulus")
 
 _FEN = re.compile(
     r'(?<![^\s,;"\'|=:.])([^\s,;"\'|=:./]*(?:/[^\s,;"\'|=:./]*){2,})'
-    r"(\s+[wb]\s+[-A-Ha-hKQkq]+\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+\b)?)?"
+    r"(\s+[wbWB]\s+[-A-Ha-hKQkq]+\s+(?:-|[a-h][36])(?:\s+\d+\s+\d+\b)?)?"
 )
 # What a word processor makes of a hyphen between spaces.
 _DASH = re.compile("[–—−]")
@@ -200,7 +200,8 @@ def _board(place: str, text: str) -> chess.Board:
             )
         if not found:
             raise ZooError(f"There is no FEN in {text.strip()!r:.80}.")
-        return boards.to_board((whole or found)[0][0])
+        pieces, rest = (whole or found)[0].groups("")
+        return boards.to_board(pieces + re.sub(r"^\s+[WB]", lambda side: side[0].lower(), rest))
     except ZooError as error:
         raise ZooError(f"{place}: {error}") from error
 

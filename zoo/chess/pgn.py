@@ -121,7 +121,7 @@ def records(lines: Iterable[str]) -> Iterator[Record]:
         if line[0] == "[" and (not in_comment or line.startswith("[Event ")):
             tags, rest = _tags(line)
             if tags:
-                if in_moves or ("event" in tags and "event" in game.tags):
+                if in_moves or {"event", "fen"} & tags.keys() & game.tags.keys():
                     yield _cut_off(game, in_comment or depth > 0)
                     game, depth, in_moves = Record(), 0, False
                 game.tags.update(tags)

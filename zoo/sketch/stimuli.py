@@ -34,6 +34,8 @@ def drawing(stimulus: Any) -> Drawing:
     """A Quick, Draw! record, a list of (n, 2) strokes, a stroke-3 array, or a picture."""
     if isinstance(stimulus, Drawing):
         return stimulus
+    if isinstance(getattr(stimulus, "drawing", None), Drawing):  # An ambiguous figure.
+        return stimulus.drawing
     if is_picture(stimulus):
         from zoo.sketch.tracing import pictures
 

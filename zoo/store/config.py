@@ -76,7 +76,7 @@ class Config:
 
     @property
     def is_current(self) -> bool:
-        """Whether it is named for its domain and variant alone, as the latest shipped ones are."""
+        """Whether it is named for its domain and variant alone, as a domain's usual models are."""
         return self.name == "-".join([self.domain, *map(str, self.variant.values())])
 
     @property

@@ -152,6 +152,11 @@ def _layout(name: str, lines: list[Line], is_table: bool) -> str:
         unnumbered = math.isnan(top.rank) and lines[1].rank == 1
         if unnumbered or (unlike and (_TITLE.search(top.text) or blocks[0] == [top])):
             titles.insert(0, top)
+    # A lure that heads its list: "Sleep:", or a word in capitals above others that are not.
+    if top.text.endswith(":") or (
+        single and top.text.isupper() and texts[1:] and texts[1].islower()
+    ):
+        titles.insert(0, top)
     if titles:
         raise ZooError(
             f"{titles[0].place}: is {titles[0].text!r:.60} a title? Start it with #, or say "

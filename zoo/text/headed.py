@@ -162,10 +162,13 @@ def _check_column(table: Table, name: Any, groups: list[list[_Row]], keys: list[
 
 
 def _which_rows(table: Table, name: Any, kinds: set[str]) -> ZooError:
+    worded = not any(_MARK.fullmatch(kind) or _FLAG.fullmatch(kind) for kind in kinds)
     return table.error(
         f"the column {name!r} may mark rows that were not studied: it has "
         f"{', '.join(map(repr, sorted(kinds)))}. Keep the studied ones with "
         f"{settle('where', name, 'VALUE')}, or if all were, say {settle('columns', name, None)}."
+        + f" If it holds each list's lure, say {settle('columns', 'lure', name)}."
+        * worded
     )
 
 

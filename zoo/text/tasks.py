@@ -46,7 +46,8 @@ class TextTasks(Tasks):
             )
         if any(paths):
             raise ZooError(
-                f"{arguments[paths.index(True)]!r} looks like a file: give words or files."
+                f"{arguments[paths.index(True)]!r} looks like a file: give words or files. "
+                "If it is a word, put a comma after it."
             )
         if len(arguments) == 1:
             return list(arguments)
