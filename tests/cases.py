@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 
 from zoo.sketch import two_circles
 
@@ -36,6 +37,11 @@ def doodles(count):
             (stroke + rng.normal(0, 2, stroke.shape)).round().T.tolist() for stroke in figure
         ]
         yield {"word": word, "key_id": str(key), "drawing": strokes}
+
+
+def slow_except(values, *quick):
+    """Parameters for a test, of which a plain `pytest` runs only the `quick` ones."""
+    return [x if x in quick else pytest.param(x, marks=pytest.mark.slow) for x in values]
 
 
 @dataclass(frozen=True)

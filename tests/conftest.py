@@ -1,6 +1,7 @@
 """Shared fixtures. Tests make their own data: none reads anything outside the repository."""
 
 import functools
+import gc
 import json
 import logging
 import os
@@ -18,6 +19,8 @@ from hypothesis import settings
 
 import zoo
 from zoo import cli
+from zoo.recall import runtime
+from zoo.store import folder
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -30,6 +33,16 @@ os.environ |= {"HF_ENDPOINT": HUB.url, "HF_HOME": HUB_HOME.name, "HF_TOKEN": TOK
 os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_XET_DATA_DEFAULT_CAS_ENDPOINT": HUB.url}
 os.environ |= XET_SETTINGS
 
+# Importing TensorFlow and tracing graphs make millions of objects that stay alive.
+gc.set_threshold(100_000)
+
+OPEN_PROGRAM = runtime.open_checked
+
+
+def pytest_sessionfinish():
+    """Spare pytest and Python from collecting every traced graph on their way out."""
+    gc.freeze()
+
 
 @pytest.fixture
 def hub():
@@ -41,6 +54,29 @@ def restore_logger(monkeypatch):
     """The command line sets up the package's logger for a process of its own."""
     monkeypatch.setattr(logging.getLogger("zoo"), "handlers", [])
     monkeypatch.setattr(logging.getLogger("zoo"), "propagate", True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def share_programs():
+    """Loads of a shipped model share one TensorFlow session. Any other folder is opened anew."""
+    opened = {}
+
+    def open_once(path, config):
+        if not path.is_relative_to(folder.PRETRAINED.resolve()):
+            return OPEN_PROGRAM(path, config)
+        if path not in opened:
+            opened[path] = OPEN_PROGRAM(path, config)
+        return opened[path]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runtime, "open_checked", open_once)
+        yield
+
+
+@pytest.fixture
+def unshared(monkeypatch):
+    """Each `zoo.load` opens a session of its own, which has run nothing yet."""
+    monkeypatch.setattr(runtime, "open_checked", OPEN_PROGRAM)
 
 
 @pytest.fixture(scope="session")
@@ -83,6 +119,19 @@ def drawings_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("drawings") / "drawings.ndjson"
     path.write_text("\n".join(map(json.dumps, doodles(80))))
     return path
+
+
+@pytest.fixture(scope="session")
+def trained(request):
+    """A domain's tiny model, trained once on its case's data."""
+
+    @functools.cache
+    def train(domain):
+        case, settings = CASES[domain], {"epochs": 1, "precision": "mixed_bfloat16"}
+        data = request.getfixturevalue(case.data)
+        return zoo.train(domain, data, progress=False, **settings, **case.tiny)
+
+    return train
 
 
 @pytest.fixture

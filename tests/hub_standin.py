@@ -56,7 +56,8 @@ def pack(chunks):
 
 
 def unpack(xorb):
-    while xorb and not xorb.startswith(b"XETBLOB"):
+    xorb = memoryview(xorb)  # Slicing bytes would copy all the rest at each chunk.
+    while xorb and xorb[:7] != b"XETBLOB":
         end = 8 + int.from_bytes(xorb[1:4], "little")
         yield bytes(xorb[8:end])
         xorb = xorb[end:]

@@ -111,6 +111,7 @@ def test_data_beyond_the_model_get_no_beta(shipped):
 
 
 @pytest.mark.parametrize("domain", ["text", "sketch"])
+@pytest.mark.slow
 def test_the_other_domains(domain, shipped, monkeypatch):
     monkeypatch.setattr(curves, "LEAST_RECALLS", 48)
     beta = {"text": 0.17, "sketch": 0.03}[domain]
@@ -277,6 +278,7 @@ def test_columns_by_other_names(observe, tmp_path, caplog):
         observe(tmp_path / "a.csv")
 
 
+@pytest.mark.slow
 def test_a_large_samples_interval_covers(shipped):
     table = shipped("chess").simulate(BOARDS, beta=1.0, subjects=1700, seed=3)
     [found] = zoo.calibrate(shipped("chess"), table).table.to_dict("records")

@@ -5,6 +5,7 @@ import shutil
 import threading
 
 import pytest
+from cases import slow_except
 from playwright.sync_api import expect, sync_playwright
 
 from zoo.demo import server
@@ -21,13 +22,17 @@ def address():
     running.shutdown()
 
 
-@pytest.fixture(params=[1100, 375])
-def page(request, address):
+@pytest.fixture(scope="module")
+def browser():
     if not CHROMIUM:
         pytest.skip("Chromium is not on the PATH.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": request.param, "height": 800}, has_touch=True)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(params=slow_except([1100, 375], 375))
+def page(request, browser, address):
+    with browser.new_page(viewport={"width": request.param, "height": 800}, has_touch=True) as page:
         errors, page.asked = [], []
         page.on("pageerror", lambda error: errors.append(error))
         page.on("request", lambda asked: page.asked.append(asked.url))

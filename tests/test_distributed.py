@@ -49,10 +49,12 @@ def assert_alike(alone, shared):
             assert np.linalg.norm(shared[name] - values) < 1e-3 * np.linalg.norm(values), name
 
 
+@pytest.mark.slow
 def test_two_devices(train, alone):
     assert_alike(alone, *train("mirrored"))
 
 
+@pytest.mark.slow
 def test_two_workers(train, alone):
     with (
         socket.create_server(("127.0.0.1", 0)) as one,

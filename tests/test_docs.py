@@ -9,19 +9,26 @@ from pathlib import Path
 import nbclient
 import nbformat
 import pytest
+from cases import slow_except
 
 from zoo import cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW = {"experiments.md", "finetuning.md", "sketch.md", "text.md", "training.md"}
+QUICK = [page for page in PAGES if page.name not in SLOW]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
-    text = page.read_text(encoding="utf-8")
-    for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", text):
+def test_a_pages_links(page):
+    for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / link).exists()
 
+
+@pytest.mark.parametrize("page", slow_except(PAGES, *QUICK), ids=lambda page: page.name)
+def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    monkeypatch.setattr("zoo.lab.curves.LEAST_RECALLS", 96)
     monkeypatch.chdir(tmp_path)
     shutil.copy(pgn_file, "games.pgn")
     shutil.copy(drawings_file, "drawings.ndjson")
@@ -36,6 +43,7 @@ def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
         assert stop.value.code == 0, line
 
 
+@pytest.mark.slow
 def test_the_notebook(tmp_path):
     notebook = nbformat.read(ROOT / "docs/tour.ipynb", 4)
     nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()

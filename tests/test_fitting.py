@@ -1,9 +1,12 @@
 """The fitting path. CI runs this file again on the JAX back end, with no TensorFlow installed."""
 
+import functools
+from types import SimpleNamespace
+
 import keras
 import numpy as np
 import pytest
-from cases import CASES
+from cases import CASES, slow_except
 
 import zoo
 from zoo import ZooError
@@ -36,7 +39,7 @@ def poison(model):
     weight.assign(np.full(weight.shape, np.nan))
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def fit(request):
     def run(domain="chess", checkpoint=None, callbacks=(), **settings):
         data = request.getfixturevalue(CASES[domain].data)
@@ -46,6 +49,21 @@ def fit(request):
             domain, dataset, preset, checkpoint=checkpoint, progress=False, callbacks=callbacks
         )
         return vae.named_arrays(), record
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def whole(fit):
+    """An uninterrupted run, made once."""
+
+    @functools.cache
+    def run(domain, precision):
+        history = keras.callbacks.History()
+        weights, record = fit(domain, precision=precision, callbacks=[history])
+        return SimpleNamespace(
+            weights=weights, record=record, history=history.history, model=history.model
+        )
 
     return run
 
@@ -74,13 +92,13 @@ def assert_same(first, second):
         np.testing.assert_allclose(first[name], second[name], atol=1e-6)
 
 
-@pytest.mark.parametrize("domain", CASES)
-def test_every_precision_learns_alike(fit, domain):
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
+def test_every_precision_learns_alike(whole, domain):
     losses = []
     for precision in ("auto", "mixed_bfloat16", "mixed_float16"):
-        history = keras.callbacks.History()
-        _, record = fit(domain, precision=precision, callbacks=[history])
-        assert history.history["val_loss"][-1] < history.history["val_loss"][0]
+        run = whole(domain, precision)
+        record = run.record
+        assert run.history["val_loss"][-1] < run.history["val_loss"][0]
         assert {"rate", "distortion", "val_rate", "val_distortion"} < record["last_epoch"].keys()
         losses.append(record["last_epoch"]["val_loss"])
     assert losses == pytest.approx([losses[0]] * 3, rel=0.03)
@@ -95,6 +113,7 @@ def test_a_gpu_turns_mixed_precision_on(monkeypatch, capability, policy):
     assert devices.best_precision() == policy
 
 
+@pytest.mark.slow
 def test_on_a_gpu_one_graph_fits_sketches_of_every_width(fit, gpu, monkeypatch):
     traced, models, step = [], [], BetaVAE.train_step
 
@@ -118,20 +137,18 @@ def test_on_a_gpu_a_users_own_compile_uses_no_xla(gpu, domain):
         assert not model.jit_compile
 
 
-def test_only_jax_compiles(fit):
-    models = []
-    fit(epochs=1, callbacks=[AtEpoch(0, models.append)])
-    assert models[0].jit_compile is not ON_TENSORFLOW
+def test_only_jax_compiles(whole):
+    assert whole("chess", "auto").model.jit_compile is not ON_TENSORFLOW
 
 
-@pytest.mark.parametrize("domain", CASES)
-def test_a_killed_run_resumes_to_the_same_weights(fit, domain, tmp_path):
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
+def test_a_killed_run_resumes_to_the_same_weights(fit, whole, domain, tmp_path):
     checkpoint = tmp_path / "run.npz"
     with pytest.raises(Killed):
         fit(domain, checkpoint, [AtEpoch(2, kill)])
     resumed, record = fit(domain, checkpoint, [AtEpoch(0, kill)])
     assert record["epochs_finished"] == 3
-    assert_same(resumed, fit(domain)[0])
+    assert_same(resumed, whole(domain, "auto").weights)
     assert_same(resumed, fit(domain, checkpoint)[0])
     with pytest.raises(ZooError, match="other data or settings"):
         fit(domain, checkpoint, learning_rate=0.1)

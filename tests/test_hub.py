@@ -78,6 +78,7 @@ def test_a_pushed_model_is_private_and_loads_by_revision(hub, novice, shipped, n
     assert len(hub.requests) == asked
 
 
+@pytest.mark.slow
 def test_the_whole_zoo_is_published_with_cards_that_run(hub, python, monkeypatch, capsys, request):
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
     done = python("-m", "export", "publish", "org", "--public")

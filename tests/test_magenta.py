@@ -42,6 +42,7 @@ def written(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("encoder", "decoder"), [("lstm", "layer_norm"), ("layer_norm", "lstm")])
+@pytest.mark.slow
 def test_the_posterior_and_the_mixture_agree(written, encoder, decoder):
     folder, theirs = written(enc_model=encoder, dec_model=decoder)
     vae = zoo.sketch.from_magenta(folder).keras_model()
@@ -57,6 +58,7 @@ def test_the_posterior_and_the_mixture_agree(written, encoder, decoder):
         )
 
 
+@pytest.mark.slow
 def test_the_command_makes_a_folder_that_recalls_tunes_and_serves(
     written, drawings_file, python, tmp_path
 ):
@@ -78,6 +80,7 @@ def test_the_command_makes_a_folder_that_recalls_tunes_and_serves(
     ("hparams", "message"),
     [({"dec_model": "hyper"}, "'hyper'"), ({"conditional": False}, "unconditional")],
 )
+@pytest.mark.slow
 def test_other_kinds_are_refused_by_name(written, hparams, message):
     with pytest.raises(zoo.ZooError, match=message):
         zoo.sketch.from_magenta(written(**hparams)[0])

@@ -57,7 +57,7 @@ def test_a_command_replaces_a_file_only_when_told(command, inputs, tmp_path, lin
         "recall sketch art -o art/house.svg",
         f"recall ./model {ENDING} -o model/config.json",
         "simulate chess people.csv -o people.csv",
-        "calibrate sketch drawn.csv -o house.svg",
+        pytest.param("calibrate sketch drawn.csv -o house.svg", marks=pytest.mark.slow),
         "calibrate ./model people.csv --save model",
         "finetune ./model games.pgn -o model",
     ],

@@ -5,13 +5,13 @@ import pickle
 import sys
 
 import pytest
-from cases import CASES, ENDING
+from cases import CASES, ENDING, slow_except
 
 import zoo
 
 
-@pytest.mark.parametrize("domain", CASES)
-def test_a_pickle_is_small_and_keeps_the_defaults(domain):
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
+def test_a_pickle_is_small_and_keeps_the_defaults(unshared, domain):
     model, stimulus = (
         zoo.load(domain, bits=30, **{CASES[domain].option: 0.2}),
         CASES[domain].stimuli[0],
@@ -62,6 +62,7 @@ if __name__ == "__main__":
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.slow
 def test_a_spawned_pool_works_and_a_forked_one_says_why_not(python, tmp_path):
     (tmp_path / "pools.py").write_text(POOLS)
     done = python("pools.py", ENDING)

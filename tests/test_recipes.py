@@ -7,12 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from cases import CASES, HOUSE, doodles
 
 import zoo
 from training.recipes import Recipe
 
 
+@pytest.mark.slow
 def test_prepared_arrays_are_fitted_elsewhere_and_exported_here(drawings_file, tmp_path):
     shutil.copy(drawings_file, tmp_path / "train.ndjson")
     (tmp_path / "test.ndjson").write_text(json.dumps(list(doodles(81))[-1]))

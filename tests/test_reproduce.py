@@ -5,14 +5,18 @@ import pandas as pd
 import pytest
 
 import zoo
-from zoo.experiments import false_memory, reproduce
+from zoo.experiments import context, expertise, false_memory, reproduce
 from zoo.experiments.panels import Claim
 
 PANELS = ["1A", "1B", "1C", "2A", "2B", "3A", "3C", "3D", "4A", "4C", "5A", "5B", "5C"]
 
 
+@pytest.mark.slow
 def test_generated_stimuli_are_illustrations_and_never_hold(tmp_path, monkeypatch):
     monkeypatch.setitem(false_memory.SYNTHETIC, "epochs", 1)
+    monkeypatch.setattr(false_memory, "SYNTHETIC_LISTS", 6)
+    monkeypatch.setattr(expertise, "GENERATED", 10)
+    monkeypatch.setattr(context, "SUBJECTS", 1)
     page = reproduce(tmp_path / "paper", subjects=4).read_text(encoding="utf-8")
     claims = pd.read_csv(tmp_path / "paper/claims.csv")
     assert claims["panel"].unique().tolist() == PANELS

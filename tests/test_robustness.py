@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import CASES, ENDING
+from cases import CASES, ENDING, slow_except
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,8 +41,8 @@ def test_a_shipped_models_recalls_are_pinned(shipped, name):
     assert table["recalled"].tolist() == pinned["recalled"]
 
 
-@pytest.mark.parametrize("domain", CASES)
-def test_eight_threads_share_a_model(domain):
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
+def test_eight_threads_share_a_model(unshared, domain):
     model, stimuli = zoo.load(domain), CASES[domain].stimuli
 
     def work(seed):
@@ -108,7 +108,7 @@ def test_any_board_survives_a_fen_list(tmp_path_factory, codes):
     assert zoo.chess.boards.codes(board.fen()).reshape(8, 8)[::-1].ravel().tolist() == codes
 
 
-@pytest.mark.parametrize("domain", CASES)
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
 def test_new_sizes_build_nothing_and_recalls_leave_nothing_behind(shipped, domain):
     model, stimuli = shipped(domain), CASES[domain].stimuli
     model.recall_many(stimuli)
@@ -139,9 +139,11 @@ model.save("mine", overwrite=True)
 @pytest.mark.parametrize(
     ("mishap", "status"),
     [
-        ("die_after(shutil, 'copyfile')", -signal.SIGKILL),
+        pytest.param("die_after(shutil, 'copyfile')", -signal.SIGKILL, marks=pytest.mark.slow),
         ("die_after(pathlib.Path, 'rename')", -signal.SIGKILL),
-        ("resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))", 1),
+        pytest.param(
+            "resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))", 1, marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_save_that_is_killed_or_runs_out_of_room_loses_nothing(

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tensorflow as tf
-from cases import CASES, ENDING
+from cases import CASES, ENDING, slow_except
 from google.protobuf import text_format
 from served import add, standin
 from tensorflow_serving.apis import prediction_log_pb2
@@ -70,7 +70,7 @@ def post(url, body):
         return json.load(reply)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "chess"))
 def test_a_server_recalls_as_python_does(url, shipped, name):
     here, there = shipped(name), zoo.connect(url, name)
     stimuli = CASES[here.config.domain].stimuli
@@ -179,7 +179,7 @@ def test_the_image_is_the_oldest_tensorflow_that_we_support():
     assert extra.split() == [f"tensorflow-serving-api=={release}.*"]
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", slow_except(CASES, "chess"))
 def test_the_bundle_holds_the_official_messages(folder, name):
     settings = text_format.Parse(
         (folder / "models.config").read_text(), model_server_config_pb2.ModelServerConfig()
@@ -205,6 +205,7 @@ def test_the_bundle_holds_the_official_messages(folder, name):
         assert not program(request.model_spec.signature_name, inputs)["error"].any()
 
 
+@pytest.mark.slow
 def test_the_command_and_its_batching_parameters(python, tmp_path, monkeypatch, request):
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
     done = python("-m", "export", "serving", "novice=chess-0.001")

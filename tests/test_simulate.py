@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from cases import CASES, ENDING, HOUSE, KITCHEN, SICILIAN, SLEEP
+from cases import CASES, ENDING, HOUSE, KITCHEN, SICILIAN, SLEEP, slow_except
 
 import zoo
 from zoo import cli
@@ -216,7 +216,7 @@ def test_unknown_words_are_counted_and_named(shipped, caplog):
 
 
 @pytest.mark.parametrize("design", [{}, {"per_item": True}, {"criterion": 1.0}])
-@pytest.mark.parametrize("domain", ["chess", "text"])
+@pytest.mark.parametrize("domain", slow_except(["chess", "text"], "chess"))
 def test_a_row_replays_after_a_spreadsheet_and_never_as_another(shipped, tmp_path, domain, design):
     model = shipped(domain)
     table = model.simulate(CASES[domain].stimuli[:1], beta=[0.3, 0.7], seed=0, **design)

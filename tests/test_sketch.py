@@ -124,11 +124,12 @@ def test_the_command_keeps_ids_and_never_writes_over_its_input(
     assert json.loads((tmp_path / "out.ndjson").read_text().splitlines()[0])["model"] == "sketch"
 
 
-def test_evaluation_tests_only_on_unseen_drawings(pen, drawings_file):
+@pytest.mark.slow
+def test_evaluation_tests_only_on_unseen_drawings(pen, trained, drawings_file):
     report = zoo.evaluate(pen, drawings_file, per_label=10)
     assert report.metrics["sketch"]["drawings"] == 20
     assert report.targets[0].met
-    mine = zoo.train("sketch", drawings_file, epochs=1, progress=False, **CASES["sketch"].tiny)
+    mine = trained("sketch")
     with pytest.raises(zoo.ZooError, match="saw them all"):
         zoo.evaluate(mine, drawings_file)
 

@@ -102,6 +102,7 @@ def test_n_sample_and_certainty(model):
     assert drawn.recalled != model.recall(KITCHEN, seed=drawn.seed).recalled
 
 
+@pytest.mark.slow
 def test_sampling_follows_the_softmax(model):
     trace, vae = model.encode(KITCHEN, seed=0), model.keras_model()
     cue = vae.cue(np.array([trace.z], "float32"), np.array([trace.beta], "float32"))
@@ -166,6 +167,7 @@ def test_the_drm_lists_and_the_vocabulary(model):
     assert counts == sorted(counts, reverse=True)
 
 
+@pytest.mark.slow
 def test_the_shipped_model_meets_its_targets(model):
     report = zoo.evaluate(model, subjects=20)
     assert [target.target for target in report.targets if not target.met] == []

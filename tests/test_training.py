@@ -2,18 +2,16 @@
 
 import numpy as np
 import pytest
-from cases import CASES
+from cases import CASES, slow_except
 
 import zoo
 from zoo.domains.examples import digest
 
 
-@pytest.mark.parametrize("domain", CASES)
-def test_a_trained_model_saves_loads_and_rebuilds(domain, request, shipped, tmp_path):
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
+def test_a_trained_model_saves_loads_and_rebuilds(domain, request, shipped, trained, tmp_path):
     case, data = CASES[domain], request.getfixturevalue(CASES[domain].data)
-    model = zoo.train(
-        domain, data, epochs=1, precision="mixed_bfloat16", progress=False, **case.tiny
-    )
+    model = trained(domain)
     model.save(tmp_path / "mine")
     loaded = zoo.load(tmp_path / "mine")
     assert loaded.recall_many(case.stimuli, seed=0) == model.recall_many(case.stimuli, seed=0)
@@ -24,7 +22,7 @@ def test_a_trained_model_saves_loads_and_rebuilds(domain, request, shipped, tmp_
         shipped(domain).decode(model.encode(case.stimuli[0]))
 
 
-@pytest.mark.parametrize("domain", CASES)
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess", "text"))
 def test_the_paper_preset_has_one_beta(domain, request, tmp_path):
     case, data = CASES[domain], request.getfixturevalue(CASES[domain].data)
     model = zoo.train(domain, data, preset="paper", epochs=1, progress=False, **case.tiny_paper)

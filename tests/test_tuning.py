@@ -6,7 +6,7 @@ import random
 import keras
 import numpy as np
 import pytest
-from cases import CASES, HOUSE
+from cases import CASES, HOUSE, slow_except
 
 import zoo
 from zoo.domains.examples import digest
@@ -27,7 +27,7 @@ def own_data(domain, games):
     return games if domain == "chess" else list(shaky)
 
 
-@pytest.mark.parametrize("domain", CASES)
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
 def test_fine_tuning_learns_the_data_at_every_beta(domain, shipped, games, tmp_path):
     parent, stimulus = shipped(domain), CASES[domain].stimuli[0]
     before = parent.recall(stimulus, seed=0)
@@ -56,6 +56,7 @@ def test_fine_tuning_learns_the_data_at_every_beta(domain, shipped, games, tmp_p
         assert tuned.recall(HOUSE, context="my hut").score.chamfer < 0.1
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_the_command_reports(
     shipped, pgn_file, tmp_path, monkeypatch, python
 ):
@@ -97,7 +98,7 @@ def test_the_network_and_its_range_cannot_change(shipped, pgn_file, settings):
         shipped("chess").finetune(pgn_file, **settings)
 
 
-@pytest.mark.parametrize("domain", CASES)
+@pytest.mark.parametrize("domain", slow_except(CASES, "chess"))
 def test_a_users_own_keras_loop(domain, shipped, games, tmp_path):
     parent = shipped(domain)
     training, validation = parent.keras_data(own_data(domain, games))
@@ -118,6 +119,7 @@ def test_a_users_own_keras_loop(domain, shipped, games, tmp_path):
         shipped("text" if domain == "chess" else "chess").from_keras(vae)
 
 
+@pytest.mark.slow
 def test_games_from_a_users_own_loop_are_not_tested_on(shipped, games, tmp_path):
     parent = shipped("chess-0.001")
     vae = parent.keras_model()

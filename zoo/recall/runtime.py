@@ -119,10 +119,15 @@ def described(program: Signatures, source: str) -> Config:
 
 
 def open_folder(place: Path, config: Config) -> Program:
-    """A folder's SavedModel, if its files, graph and variables are those that the config names."""
+    """A folder's SavedModel, once its files are known to be the ones that the config lists."""
     folder.verify(place, config)
     outputs.note_inputs(*(place / name for name in (FILE, folder.CARD, *folder.PROGRAM_FILES)))
-    program = Program(path := place / folder.PROGRAM)
+    return open_checked(place / folder.PROGRAM, config)
+
+
+def open_checked(path: Path, config: Config) -> Program:
+    """A SavedModel, if its graph and its variables are the ones that the config names."""
+    program = Program(path)
     own = described(program, str(path))
     found = [(name, getattr(own, name)) for name in BUILT_IN] + [("weights", digest(weights(path)))]
     for name, value in found:
