@@ -21,7 +21,7 @@ PRESETS = {
         beta=0.04,
         fitting=Fitting(epochs=20, batch_size=96, learning_rate=4e-3, weight_decay=0.05, tilt=-0.5),
     ),
-    # It sees only the ink. It has no copy of the points, so it needs long training on many drawings.
+    # It sees only the ink. With no copy of the points, it needs long training on many drawings.
     "ink": Preset(
         "ink",
         {
