@@ -70,7 +70,7 @@ def whole(fit):
 
 @pytest.fixture
 def gpu(monkeypatch):
-    """Keras and `fitting` decide as they do beside one GPU. The kernels are still the CPU's."""
+    """Keras and `devices` decide as they do beside one GPU. The kernels are still the CPU's."""
     if not ON_TENSORFLOW:
         pytest.skip("JAX compiles on any device.")
     import tensorflow as tf

@@ -61,9 +61,9 @@ PRESETS = {
 TUNING = Tuning(Fitting(epochs=10, batch_size=64, learning_rate=2e-3, weight_decay=0.05), 45_000)
 
 CARD = CardText(
-    summary="A Sketch-RNN β-VAE that redraws a line drawing, bent toward any label it is given.",
-    limits="The paper trained on 75,000 drawings for each label: compare the counts under Data. It "
-    "reads strokes in the order that they were drawn, so the same picture drawn in another order "
-    "is another stimulus. It takes up to 250 points after simplifying. Subjects are draws from "
-    "one network, not people.",
+    summary="A β-VAE that redraws a line drawing, bent toward any label it is given.",
+    limits="The paper trained on 75,000 drawings for each label: compare the counts under Data. A "
+    "network of strokes (Sketch-RNN) reads them in the order that they were drawn, so the same "
+    "picture drawn in another order is another stimulus. A recall has up to 250 points. Subjects "
+    "are draws from one network, not people.",
 )

@@ -83,8 +83,8 @@ class TextTasks(Tasks):
         return " ".join(plain)
 
     def scores(self, model: Any, results: Recalls, rows: Sequence[Row]) -> dict[str, Any]:
-        made: list[Any] = list(results)
-        columns = super().scores(model, results, rows)
+        made: Any = list(results)
+        columns = super().scores(model, made, rows)
         lures = [_lure(row) for row in rows]
         if any(lures):
             columns["lure_recalled"] = [
