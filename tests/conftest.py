@@ -33,9 +33,6 @@ os.environ |= {"HF_ENDPOINT": HUB.url, "HF_HOME": HUB_HOME.name, "HF_TOKEN": TOK
 os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_XET_DATA_DEFAULT_CAS_ENDPOINT": HUB.url}
 os.environ |= XET_SETTINGS
 
-# Importing TensorFlow and tracing graphs make millions of objects that stay alive.
-gc.set_threshold(100_000)
-
 OPEN_PROGRAM = runtime.open_checked
 
 
