@@ -9,7 +9,7 @@ from cases import CASES, SICILIAN
 
 import zoo
 from zoo.inputs.sheets import Reading
-from zoo.lab import curves, observations, spread
+from zoo.lab import observations, search, spread
 from zoo.memory import delays
 
 BOARDS = CASES["chess"].stimuli
@@ -113,7 +113,7 @@ def test_data_beyond_the_model_get_no_beta(shipped):
 @pytest.mark.parametrize("domain", ["text-nvdm", "sketch"])
 @pytest.mark.slow
 def test_the_other_domains(domain, shipped, monkeypatch):
-    monkeypatch.setattr(curves, "LEAST_RECALLS", 48)
+    monkeypatch.setattr(search, "LEAST_TRIALS", 48)
     beta = {"text-nvdm": 0.17, "sketch": 0.03}[domain]
     stimuli = CASES[shipped(domain).config.domain].stimuli
     table = shipped(domain).simulate(stimuli, beta=beta, subjects=8, seed=1)
@@ -158,7 +158,10 @@ def test_answers_are_scored_as_the_models_own_are(shipped):
     seen = observations.read(
         words, table, None, None, "share", Reading({"recalled": "recalled"}), {}
     )
-    assert (seen.values.tolist(), seen.options) == (table["share"].tolist(), {"certainty": 0.2})
+    assert (seen.scores.iloc[:, 0].tolist(), seen.options) == (
+        table["share"].tolist(),
+        {"certainty": 0.2},
+    )
 
 
 @pytest.mark.parametrize(
@@ -204,7 +207,7 @@ def observe(shipped):
     ],
 )
 def test_an_answer_as_experiments_store_it(observe, answer):
-    assert observe({"item": [0], "recalled": [answer]}).values.tolist() == [2 / 3]
+    assert observe({"item": [0], "recalled": [answer]}).scores.iloc[:, 0].tolist() == [2 / 3]
 
 
 @pytest.mark.parametrize(
@@ -227,7 +230,9 @@ def test_an_answer_as_experiments_store_it(observe, answer):
     ],
 )
 def test_what_is_no_answer_is_not_scored_as_one(observe, answer):
-    assert observe({"item": [0, 1, 1], "recalled": ["", "yes", "cat"]}).values.tolist() == [
+    assert observe({"item": [0, 1, 1], "recalled": ["", "yes", "cat"]}).scores.iloc[
+        :, 0
+    ].tolist() == [
         0,
         1 / 3,
         0,
@@ -270,7 +275,11 @@ def test_columns_by_other_names(observe, tmp_path, caplog):
     )
     columns = {"participant": "who", "delay": "ri", "words": "stim", "recalled": "answer.text"}
     seen = observe(tmp_path / "a.csv", None, columns=columns, where={"trial": "test"})
-    assert (seen.values.tolist(), seen.options, seen.unused) == ([0.5, 1], {}, ["N", "trial"])
+    assert (seen.scores.iloc[:, 0].tolist(), seen.options, seen.unused) == (
+        [0.5, 1],
+        {},
+        ["N", "trial"],
+    )
     assert seen.groups.to_dict("list") == {"delay": ["1 h", "1 d"]}
     assert (
         "2 rows, with delay in 'RI', answers in 'answer.text', participants in 'who'" in caplog.text
@@ -294,7 +303,12 @@ def test_a_small_samples_interval_covers_about_as_often_as_it_says(by_person, by
     for _ in range(500):
         effects = by_person * rng.normal(size=6)[people] + by_item * rng.normal(size=48)[items]
         values = effects + rng.normal(size=48)
-        covered += abs(values.mean()) < spread.margin(values, people, items, 1000, rng)
+        covered += (
+            abs(values.mean())
+            < spread.reach(
+                spread.errors(spread.parts(values[:, None], people, items), 1000, rng)
+            ).item()
+        )
     assert 0.92 <= covered / 500 <= 0.985
 
 

@@ -29,7 +29,7 @@ def test_a_pages_links(page):
 @pytest.mark.parametrize("page", slow_except(PAGES, *QUICK), ids=lambda page: page.name)
 def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
-    monkeypatch.setattr("zoo.lab.curves.LEAST_RECALLS", 96)
+    monkeypatch.setattr("zoo.lab.search.LEAST_TRIALS", 96)
     monkeypatch.chdir(tmp_path)
     shutil.copy(pgn_file, "games.pgn")
     shutil.copy(drawings_file, "drawings.ndjson")

@@ -22,7 +22,7 @@ from export_writers import (
 
 import zoo
 from zoo.inputs.sheets import Reading
-from zoo.lab import curves, observations
+from zoo.lab import observations, search
 
 SHARES = [0.75, 0, 0.25]
 PSYCHOPY = {"words": "stim", "recalled": "answer.text"}
@@ -48,7 +48,7 @@ def read(shipped):
 
 
 def assert_typed(seen):
-    assert (seen.stimuli, seen.values.tolist()) == ([SLEEP, CHAIR, SWEET], SHARES)
+    assert (seen.stimuli, seen.scores.iloc[:, 0].tolist()) == ([SLEEP, CHAIR, SWEET], SHARES)
     assert seen.people.tolist() == [0, 0, 0]
 
 
@@ -93,7 +93,10 @@ def test_a_list_that_was_never_tested_is_not_scored_as_forgotten(read, file, tmp
     file("p3.csv", wide_text(psychopy(who="p3")[:3]))
     file("p1.log", "")
     seen = read(tmp_path, PSYCHOPY)
-    assert (seen.values.tolist(), seen.people.tolist()) == ([*SHARES, 0.75], [0, 0, 0, 1])
+    assert (seen.scores.iloc[:, 0].tolist(), seen.people.tolist()) == (
+        [*SHARES, 0.75],
+        [0, 0, 0, 1],
+    )
     assert "6 rows that no test follows" in caplog.text
 
 
@@ -208,7 +211,10 @@ def test_each_file_of_a_folder_is_a_participant(read, file, tmp_path):
     file("b.json", json.dumps(jspsych(TYPED[:1], condition="noise")))
     file("fit.json", "{}")
     seen = read(tmp_path, JSPSYCH)
-    assert (seen.values.tolist(), seen.people.tolist()) == ([*SHARES, 0.75], [0, 0, 0, 1])
+    assert (seen.scores.iloc[:, 0].tolist(), seen.people.tolist()) == (
+        [*SHARES, 0.75],
+        [0, 0, 0, 1],
+    )
     assert seen.groups["condition"].tolist() == ["quiet"] * 3 + ["noise"]
     file("a.json", json.dumps(jspsych(condition="quiet")))
     with pytest.raises(zoo.ZooError, match="repeats a participant"):
@@ -245,12 +251,12 @@ def test_psifr(read, file, events):
     theirs = merged.groupby(["subject", "list"])["recall"].mean().tolist()
     for source in events, file("a.csv", events.to_csv()):
         seen = read(source)
-        assert seen.values.tolist() == theirs == [*SHARES, 0.25]
+        assert seen.scores.iloc[:, 0].tolist() == theirs == [*SHARES, 0.25]
         assert (seen.stimuli, seen.people.tolist()) == ([SLEEP, CHAIR, SWEET], [0, 0, 0, 1])
     shuffled = read(events.sample(frac=1, random_state=0))
     assert set(shuffled.stimuli) == {SLEEP, CHAIR, SWEET}
-    assert sorted(shuffled.values) == sorted(theirs)
-    assert read(events, where={"subject": 2}).values.tolist() == [0.25]
+    assert sorted(shuffled.scores.iloc[:, 0]) == sorted(theirs)
+    assert read(events, where={"subject": 2}).scores.iloc[:, 0].tolist() == [0.25]
 
 
 def test_psifr_with_two_readings(read, events):
@@ -266,13 +272,13 @@ def test_psifr_with_two_readings(read, events):
         with pytest.raises(zoo.ZooError, match=message):
             read(table, where=where)
     seen = read(sessions, {"list": ["session", "list"]}, by=["session"])
-    assert seen.values.tolist() == [*SHARES, 0.25] * 2
+    assert seen.scores.iloc[:, 0].tolist() == [*SHARES, 0.25] * 2
 
 
 def test_a_simulation_comes_back_from_psifr(read, shipped):
     table = shipped("text").simulate([SLEEP, CHAIR], subjects=4, seed=0)
     seen = read(zoo.text.to_psifr(table))
-    assert seen.values.tolist() == table["share"].tolist()
+    assert seen.scores.iloc[:, 0].tolist() == table["share"].tolist()
 
 
 @pytest.mark.parametrize("beside", [lambda n: n == 3, lambda n: True], ids=["last", "each"])
@@ -307,19 +313,18 @@ def test_positions(read, file):
     for delay, answer in {"0": board, "1 h": empty}.items():
         rows += [screen("<div id='board'></div>", fen=board), survey({"Q0": answer}, delay=delay)]
     path = file("a.json", json.dumps([row | {"trial_index": n} for n, row in enumerate(rows)]))
-    assert read(path, JSPSYCH | {"fen": "fen"}, domain="chess").values.tolist() == [1, 0]
+    assert read(path, JSPSYCH | {"fen": "fen"}, domain="chess").scores.iloc[:, 0].tolist() == [1, 0]
 
 
 def test_drawings(read, file):
     drawing = [[[0, 50, 90], [0, 80, 10]]]
     rows = [{"go.keys": "space"}, {**loop("trials", 0), "drawing": drawing, "pen": drawing}]
     seen = read(file("a.csv", wide_text(rows)), {"recalled": "pen"}, domain="sketch")
-    assert seen.values.tolist() == [pytest.approx(0, abs=1e-6)]
+    assert seen.scores.iloc[:, 0].tolist() == [pytest.approx(0, abs=1e-6)]
 
 
 def test_the_result_lists_each_match(shipped, command, file, monkeypatch):
-    monkeypatch.setattr(curves, "LEAST_RECALLS", 8)
-    monkeypatch.setattr(curves, "POINTS", 3)
+    monkeypatch.setattr(search, "LEAST_TRIALS", 8)
     path = file("export.csv", wide_text(psychopy([(SLEEP, "beds tierd bad"), (CHAIR, "sit")])))
     fit = zoo.calibrate(shipped("text"), path, columns=PSYCHOPY)
     place = f"{path}, line 8"

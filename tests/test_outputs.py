@@ -63,7 +63,7 @@ def test_a_command_replaces_a_file_only_when_told(command, inputs, tmp_path, lin
     ],
 )
 def test_an_input_is_never_an_output(command, inputs, line, pgn_file, monkeypatch):
-    monkeypatch.setattr("zoo.lab.curves.LEAST_RECALLS", 8)
+    monkeypatch.setattr("zoo.lab.search.LEAST_TRIALS", 8)
     shutil.copy(pgn_file, "games.pgn")
     before = inputs()
     assert "an input of this command" in command(*shlex.split(line), "--overwrite")

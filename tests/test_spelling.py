@@ -53,7 +53,7 @@ def test_the_rule(typed, studied, meant):
 def observe(model, answer, *words, lure=None, **cells):
     rows = [{"item": 0, "recalled": answer, **cells}]
     seen = observations.read(model, rows, [WordList(words, lure)], None, None, Reading(), {})
-    return seen.values[0], seen.matches[["typed", "studied"]].to_numpy().tolist()
+    return seen.scores.iloc[:, 0][0], seen.matches[["typed", "studied"]].to_numpy().tolist()
 
 
 def test_the_lure_and_its_slips_are_no_studied_word(shipped):

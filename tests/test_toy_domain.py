@@ -132,8 +132,8 @@ class DigitTasks(Tasks):
     def to_cell(self, shown):
         return shown
 
-    def observed(self, model, shown, answer):
-        return vars(score(shown, answer))
+    def observed(self, model, row, answer):
+        return vars(score(row.stimulus, answer))
 
 
 class Digits(domains.Domain):

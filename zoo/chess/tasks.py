@@ -19,6 +19,7 @@ _TAGS = ("event", "site", "date", "round", "white", "black", "eco")
 class ChessTasks(Tasks):
     noun, columns, item = "position", formats.COLUMNS, "outcome"
     measures = ("share", "correct", "squares")
+    errors = ("commissions",)
 
     def arguments(self, arguments: Sequence[str], ply: int = stimuli.PLY, **_: Any) -> list[Any]:
         """Each argument is a FEN or a file. The fields of an unquoted FEN are joined again."""
@@ -63,10 +64,12 @@ class ChessTasks(Tasks):
         share = counts["correct"] / np.where(counts["pieces"], counts["pieces"], np.nan)
         return {"recalled": recalled, **counts, "share": share}
 
-    def observed(self, model: Any, shown: str, answer: Any) -> dict[str, float]:
-        """The measures of a person's recall."""
+    def observed(self, model: Any, row: Row, answer: Any) -> dict[str, float]:
         score = scoring.score(
-            *(boards.codes(boards.to_board(boards.to_fen(fen)).fen()) for fen in (shown, answer))
+            *(
+                boards.codes(boards.to_board(boards.to_fen(fen)).fen())
+                for fen in (row.stimulus, answer)
+            )
         )
         return {"share": score.correct / max(score.pieces, 1), **vars(score)}
 

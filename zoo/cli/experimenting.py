@@ -45,7 +45,7 @@ def simulate(
     checks.choice("The extension of --output", output.suffix.lower(), saving.SUFFIXES)
     o.claim(output, overwrite, *stimuli, *(probes or ()))
     try:
-        betas = [float(value) for given in beta or () for value in given.split(",")] or None
+        betas = [float(value) for value in _listed(beta) or ()] or None
     except ValueError as error:
         raise ZooError(
             f"--beta takes numbers such as 0.1,0.5, not {' '.join(beta or ())}."
@@ -53,7 +53,7 @@ def simulate(
     memory = zoo.load(model, **variant)
     design: dict[str, Any] = {
         "beta": betas,
-        "delay": [value for given in delay or () for value in given.split(",")] or None,
+        "delay": _listed(delay),
         "probes": probes_in(memory, probes),
         "criterion": criterion,
         "subjects": subjects,
@@ -108,12 +108,16 @@ def calibrate(
     observed: Annotated[Path, Argument(help="A table of what people recalled.")],
     stimuli: Annotated[Path | None, Option(help="The stimuli, if the table lacks them.")] = None,
     by: Annotated[list[str] | None, Option(help="A column to fit by. May be repeated.")] = None,
-    measure: Annotated[str | None, Option(help="The score to match.")] = None,
+    measure: Annotated[list[str] | None, Option(help="A score to match. By default, all.")] = None,
+    fit: Annotated[list[str] | None, Option(help="beta, ability or criterion, or several.")] = None,
+    beta: Annotated[float | None, Option(help="Hold β at this.")] = None,
+    criterion: Annotated[float | None, Option(help="Hold the criterion at this.")] = None,
+    probes: Annotated[list[str] | None, Option(help="The foils behind a column of rates.")] = None,
     exact: Annotated[bool, Option("--exact", help="Count no misspelling or plural.")] = False,
     save: Annotated[Path | None, Option(help="A folder for the model with its delay map.")] = None,
     seed: Annotated[int, Option(help="Fixes the subjects and the intervals' draws.")] = 0,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="Save the plot, or .json.")
+        Path | None, Option("--output", "-o", help="Save the plot, .csv or everything as .json.")
     ] = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -121,17 +125,26 @@ def calibrate(
     chosen: dict[str, Any],
     variant: dict[str, Any],
 ) -> None:
-    """Fit β and bits to people's recall, by condition, delay or participant."""
-    o.claim(output, overwrite, observed, stimuli)
+    """Fit β, ability and the criterion to people, by condition, delay or participant."""
+    o.claim(output, overwrite, observed, stimuli, *(probes or ()))
+    if output is not None:
+        checks.choice("The extension of --output", output.suffix.lower(), saving.Tabled.suffixes)
     memory = zoo.load(model, **variant)
     if save:
         o.claim_folder(save, overwrite)
-    fit = zoo.calibrate(
-        memory, observed, stimuli=stimuli, by=by, measure=measure, exact=exact, seed=seed, **chosen
+    chosen |= {
+        "measure": _listed(measure),
+        "fit": _listed(fit),
+        "beta": beta,
+        "criterion": criterion,
+    }
+    chosen["probes"] = probes_in(memory, probes)
+    found = zoo.calibrate(
+        memory, observed, stimuli=stimuli, by=by, exact=exact, seed=seed, **chosen
     )
-    printing.results([fit], True, json, output, overwrite)
+    printing.results([found], True, json, output, overwrite)
     if save:
-        fit.model.save(save, overwrite=overwrite)
+        found.model.save(save, overwrite=overwrite)
 
 
 @flags.takes("options", "variant")
@@ -211,6 +224,11 @@ def demo(
     except ModuleNotFoundError as error:
         raise ZooError('The demo needs Flask. From a clone: pip install ".[demo]"') from error
     server.serve(port, browser)
+
+
+def _listed(flags: list[str] | None) -> list[str] | None:
+    """The values of a flag that is repeated, or has commas."""
+    return [value.strip() for given in flags or () for value in given.split(",")] or None
 
 
 def probes_in(memory: zoo.Model, arguments: list[str] | None) -> list[Any] | None:

@@ -1,132 +1,22 @@
-"""`zoo.calibrate`: β and bits for each group of observations, and a map from delay to β."""
+"""`zoo.calibrate`: what is fitted to which measures, for which groups, and the tables of it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from rich.text import Text
-from scipy.optimize import isotonic_regression
 
 from zoo.errors import ZooError
 from zoo.inputs import checks
 from zoo.inputs.sheets import Reading
-from zoo.lab import curves, design, observations, plots, saving
+from zoo.lab import comparison, design, observations
+from zoo.lab.detection import RATES
+from zoo.lab.fits import Calibration
+from zoo.lab.observations import Observations
+from zoo.lab.plan import Test, tasks_of
+from zoo.lab.search import PARAMETERS, Search
 from zoo.memory import delays, seeds
-from zoo.memory.betas import rounded
-from zoo.memory.display import Display
-from zoo.memory.results import described
 from zoo.recall.model import Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-@dataclass(frozen=True, repr=False)
-class Calibration(Display):
-    """`table` has a row for each group. `expected` has the model's mean for each, at `betas`.
-
-    `matches` has each word that was `typed` and counted as another that was `studied`, with its
-    `participant` and `where` it is in the table.
-    """
-
-    table: pd.DataFrame
-    by: list[str]
-    measure: str
-    provenance: Mapping[str, Any]
-    betas: np.ndarray
-    expected: np.ndarray
-    fitted_to: Model = field(repr=False)
-    matches: pd.DataFrame = field(default_factory=pd.DataFrame)
-
-    @property
-    def model(self) -> Model:
-        """The model with a map from delay to β, which `save` keeps."""
-        if self.by != ["delay"] or len(self.table) < 2:
-            raise ZooError(
-                'A map from delay to β needs two or more delays, fitted by="delay" alone.'
-            )
-        for row in self.table[self.table["beta"].isna()].itertuples():
-            raise ZooError(f"No β fits the delay {row.delay!r}: people did {row.note}.")
-        rising = isotonic_regression(np.log(self.table["beta"]), weights=self.table["rows"]).x
-        betas = rounded(np.exp(rising), self.fitted_to.beta_range)
-        return self.fitted_to.with_calibration(
-            {
-                "delays": [str(delay) for delay in self.table["delay"]],
-                "seconds": [delays.seconds(delay) for delay in self.table["delay"]],
-                "betas": betas.tolist(),
-                "measure": self.measure,
-                "settings": self.provenance["settings"],
-            }
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        tables = {"groups": saving.records(self.table), "matches": saving.records(self.matches)}
-        return {**self.provenance, "measure": self.measure, "by": self.by, **tables}
-
-    def __rich__(self) -> Text:
-        def spread(name: str) -> pd.Series:
-            ends = self.table[[name, f"{name}_low", f"{name}_high"]]
-            return ends.apply(
-                lambda x: "{:.3g} ({:.3g} to {:.3g})".format(*x).replace("nan", "?"), axis=1
-            )
-
-        shown = self.table[[*self.by, "participants", "rows"]].assign(
-            **{self.measure: spread("observed"), "β": spread("beta"), "bits": spread("bits")},
-            note=self.table["note"],
-        )
-        matches = "".join(
-            f"\n{row.typed!r} counted as {row.studied!r}: {row.where}"
-            for row in self.matches.itertuples()
-        )
-        return Text(f"{shown.to_string(index=False)}\n{self._footer()}{matches}")
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def figure(self) -> "Figure":
-        picture, [axes] = plots.panels(1, self._footer())
-        for number, (row, curve) in enumerate(
-            zip(self.table.to_dict("records"), self.expected, strict=True)
-        ):
-            axes.plot(self.betas, curve, color="#999999", linewidth=1, label="model" * (not number))
-            fits = not np.isnan(row["beta"])
-            beta = row["beta"] if fits else self.betas[-row["note"].startswith("worse")]
-            style: dict[str, Any] = {"color": plots.BLUE if fits else "#D55E00"}
-            axes.plot([row["beta_low"], row["beta_high"]], [row["observed"]] * 2, **style)
-            axes.plot([beta] * 2, [row["observed_low"], row["observed_high"]], **style)
-            axes.plot(
-                beta,
-                row["observed"],
-                "o" if fits else "X",
-                label="observed" if fits else "out of the model's reach",
-                **style,
-            )
-            if len(self.table) <= plots.NAMED:
-                name = ", ".join(str(row[column]) for column in self.by)
-                axes.annotate(
-                    name,
-                    (beta, row["observed"]),
-                    (6, 6),
-                    textcoords="offset points",
-                    size=9,
-                    parse_math=False,
-                )
-        axes.set(xscale="log", xlabel="β", ylabel=self.measure)
-        handles, names = axes.get_legend_handles_labels()
-        distinct = dict(zip(names, handles, strict=True))
-        axes.legend(distinct.values(), distinct.keys(), frameon=False)
-        return picture
-
-    def _footer(self) -> str:
-        about = self.provenance
-        settings = described(about["settings"])
-        unused = ", ".join(about["unused_columns"])
-        return (
-            f"{about['model']}, seed {about['seed']}{settings}. 95% intervals, over "
-            "participants and items." + f" Columns not used: {unused}." * bool(unused)
-        )
 
 
 def calibrate(
@@ -134,7 +24,8 @@ def calibrate(
     observed: Any,
     stimuli: Any,
     by: str | Sequence[str] | None,
-    measure: str | None,
+    measure: str | Sequence[str] | None,
+    fit: str | Sequence[str] | None,
     exact: bool,
     seed: int | None,
     resamples: int,
@@ -144,45 +35,125 @@ def calibrate(
     if model.config.schedule is None:
         raise ZooError(f"{model.name} has one β alone, so there is nothing to fit.")
     reading, exact = Reading.take(options), checks.flag("exact", exact)
+    foils = Test.of(model, False, 0, options.pop("probes", None)).foils
     if any(map(checks.is_flat, options.values())):
         raise ZooError("Calibrate at one value of each option.")
+    given = {
+        name: checks.number(name, value, *within)
+        for name, within in (("beta", model.beta_range), ("criterion", (-1e9, 1e9)))
+        if (value := options.pop(name, None)) is not None
+    }
+    draws, seed = checks.whole("resamples", resamples, 100, 100_000), int(seeds.one(seed)[0])
     by = None if by is None else design.levels(by)
-    seen = observations.read(model, observed, stimuli, by, measure, reading, options, exact)
-    settings = model.settings(**{**seen.options, **options})
-    columns, seed = list(seen.groups), int(seeds.one(seed)[0])
-    groups = (
-        list(seen.groups.groupby(columns, sort=False).indices.values())
-        if columns
-        else [np.arange(len(seen.values))]
-    )
-    groups.sort(
-        key=lambda rows: (
-            delays.seconds(seen.groups["delay"][rows[0]]) if "delay" in columns else 0,
-            rows[0],
-        )
-    )
-    resamples = checks.whole("resamples", resamples, 100, 100_000)
-    simulated, fits = curves.fit_all(
-        model, seen, groups, resamples, seed, progress=progress, **settings
-    )
-    table = pd.DataFrame(
-        [{**seen.groups.iloc[rows[0]], **fit} for rows, (fit, _) in zip(groups, fits, strict=True)]
-    )
+    seen = observations.read(model, observed, stimuli, by, measure, reading, options, exact, foils)
+    settings = model.settings(**seen.options, **options)
+    if settings.get("ability") or {**seen.options, **options}.get("ability") is not None:
+        given["ability"] = settings["ability"]
+
+    fitted = _fitted(model, seen, checks.several(measure))
+    free = _free(model, fitted, given, fit)
+    held = {name: _usual(model, name, given) for name in PARAMETERS if name not in free}
+    if "criterion" in held and "criterion" not in given and model.criterion is None:
+        seen = seen.without(RATES.values())
+    groups = _groups(seen)
+    families = list(_families(seen, groups, fitted, free))
+    found = Search(
+        model, seen, groups, families, fitted, held, settings, draws, seed, progress
+    ).run()
+
+    matter = {"beta", *["criterion"] * bool(set(seen.scores) & set(RATES.values()))}
     provenance = {
         "model": model.name,
         "weights": model.config.weights,
         "seed": seed,
-        "settings": settings,
+        "settings": {name: value for name, value in settings.items() if name not in free},
+        "held": {name: value for name, value in held.items() if name in matter},
         "unused_columns": seen.unused,
         "exact": exact,
     }
     return Calibration(
-        table,
-        columns,
-        seen.measure,
+        *comparison.tables(model, seen, groups, found, fitted, free),
+        list(seen.groups),
+        free,
+        fitted[0],
         provenance,
-        simulated.betas,
-        np.array([curve for _, curve in fits]),
-        model,
+        found.betas,
+        found.curves,
         seen.matches,
+        model,
     )
+
+
+def _fitted(model: Model, seen: Observations, wanted: Sequence[str]) -> list[str]:
+    """The measures to fit. A network that is no model of people adds far more than they do."""
+    for name in wanted:
+        if name not in seen.scores.columns:
+            raise ZooError(f"The table gives no {name!r}. It gives: {', '.join(seen.scores)}.")
+    unlike = () if model.has_people else tasks_of(model).errors
+    usual = [name for name in seen.scores if name not in unlike]
+    return list(dict.fromkeys(wanted or usual or seen.scores))
+
+
+def _free(model: Model, fitted: list[str], given: Mapping[str, float], fit: Any) -> list[str]:
+    """The parameters to fit. Recall alone hardly tells ability from β, and hits beside it do."""
+    rates = set(fitted) & set(RATES.values())
+    wanted = {
+        "beta": True,
+        "ability": "beta" in given or ("hits" in rates and len(rates) < len(fitted)),
+        "criterion": bool(rates) and (rates != {"hits"} or model.criterion is None),
+    }
+    possible = {"beta": True, "ability": model.abilities is not None, "criterion": bool(rates)}
+    named = [checks.choice("fit", name, PARAMETERS) for name in checks.several(fit)]
+    for name in named:
+        if name in given:
+            raise ZooError(f"{name} is set to {given[name]:g}, so it cannot be fitted too.")
+        if not possible[name]:
+            lacks = f"{model.name} has none" if name == "ability" else "it needs recognition"
+            raise ZooError(f"There is no {name} to fit: {lacks}.")
+    chosen = named or [name for name in wanted if wanted[name] and name not in given]
+    free = [name for name in PARAMETERS if name in chosen and possible[name]]
+    if rates and model.criterion is None and "criterion" not in {*free, *given}:
+        raise ZooError(f"{model.name} has no criterion of its own, so give one or fit it.")
+    if not free:
+        raise ZooError(f"With {' and '.join(given)} given, there is nothing left to fit.")
+    return free
+
+
+def _usual(model: Model, name: str, given: Mapping[str, float]) -> float:
+    """The value of a parameter that is not fitted."""
+    if name in given:
+        return given[name]
+    return model.beta if name == "beta" else (model.criterion or 0.0) * (name == "criterion")
+
+
+def _groups(seen: Observations) -> list[np.ndarray]:
+    """Each group's rows, in order of delay."""
+    columns = list(seen.groups)
+    if not columns:
+        return [np.arange(len(seen.groups))]
+    delay = seen.groups.get("delay")
+    return sorted(
+        seen.groups.groupby(columns, sort=False).indices.values(),
+        key=lambda rows: (0 if delay is None else delays.seconds(delay[rows[0]]), rows[0]),
+    )
+
+
+def _families(
+    seen: Observations, groups: list[np.ndarray], fitted: list[str], free: list[str]
+) -> Iterator[list[int]]:
+    """Groups that differ only in their delay have one ability."""
+    labels = seen.groups.iloc[[rows[0] for rows in groups]].reset_index(drop=True)
+    if "beta" not in free and "delay" in labels and labels["delay"].nunique() > 1:
+        raise ZooError("Delays differ in β, so fit it, or keep one delay with where= (--where).")
+    apart = labels.drop(columns="delay", errors="ignore").assign(_all=0)
+    keys = apart.groupby(list(apart)).ngroup() if "ability" in free else pd.Series(labels.index)
+    for family in keys.groupby(keys).indices.values():
+        has = [seen.scores[fitted].iloc[groups[n]].notna().any() for n in family]
+        tested = sum(x[x.index.isin(RATES.values())].any() for x in has)
+        needed = {"beta": len(family), "ability": 1, "criterion": tested}
+        if sum(x.sum() for x in has) < sum(needed[name] for name in free):
+            raise ZooError(
+                f"{seen.naming(groups[family[0]])} has too few measures to place "
+                f"{' and '.join(free)}. Name fewer with fit= (--fit)."
+            )
+        yield family.tolist()

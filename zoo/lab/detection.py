@@ -1,7 +1,7 @@
 """`zoo.roc`: recognition as it is reported, with rates, d′, the ROC and the zROC."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 RATES = {"target": "hits", "lure": "lure_alarms", "foil": "foil_alarms"}
 # The most points on a curve, and the rates between which they count toward the zROC's line.
 POINTS, INNER = 40, (0.01, 0.99)
-_ANSWERS = {"1": 1.0, "true": 1.0, "yes": 1.0, "old": 1.0}
-_ANSWERS |= {"0": 0.0, "false": 0.0, "no": 0.0, "new": 0.0}
+ANSWERS = dict.fromkeys(["1", "true", "yes", "y", "old"], 1.0)
+ANSWERS |= dict.fromkeys(["0", "false", "no", "n", "new"], 0.0)
 _NEEDS = (
     "It needs a column kind (target, lure or foil) and a column old (1 or 0), as simulate gives "
     f"with probes=. Name one, as in {settle('columns', 'old', 'NAME')}."
@@ -103,29 +103,39 @@ def roc(table: Any, *, by: str | Sequence[str] | None = None, **reading: Any) ->
     return Detection(*made, names, int((~answered).sum()))
 
 
+def kinds(table: Table, name: Any) -> pd.Series:
+    meant = _column(table, name, lambda x: RATES[label(x)] and label(x), "target, lure or foil")
+    for place in table.cells.index[meant.isna()][:1]:
+        raise ZooError(f"{place}: {name} must be target, lure or foil, and is empty.")
+    return meant
+
+
+def answers(table: Table, name: Any) -> pd.Series:
+    """1 for old, 0 for new, and NaN for no answer."""
+    return _column(table, name, lambda x: ANSWERS[label(x)], "1 or 0, yes or no, or old or new")
+
+
+def _column(table: Table, name: Any, read: Callable[[Any], Any], wanted: str) -> pd.Series:
+    cells, meant = table.cells[name], {}
+    for cell in cells.unique():
+        try:
+            meant[cell] = np.nan if blank(cell) else read(cell)
+        except (KeyError, ValueError):
+            place = cells.index[cells.map(str) == str(cell)][0]
+            raise ZooError(f"{place}: {name} must be {wanted}, not {cell!r}.") from None
+    return pd.Series(cells.map(meant).to_numpy())
+
+
 def _trials(table: Table) -> pd.DataFrame:
     kind, old, evidence = (table.one([role]) for role in ("kind", "old", "evidence"))
     if kind is None or old is None:
         raise table.error(f"{table.listing} {_NEEDS}")
-
-    def column(name: Any, read: Any, wanted: str) -> pd.Series:
-        cells, meant = table.cells[name], {}
-        for cell in cells.unique():
-            try:
-                meant[cell] = np.nan if blank(cell) and name != kind else read(cell)
-            except (KeyError, ValueError):
-                place = cells.index[cells.map(str) == str(cell)][0]
-                raise ZooError(f"{place}: {name} must be {wanted}, not {cell!r}.") from None
-        return pd.Series(cells.map(meant).to_numpy())
-
-    trials = pd.DataFrame()
-    trials["kind"] = column(kind, lambda x: RATES[label(x)] and label(x), "target, lure or foil")
-    trials["old"] = column(old, lambda x: _ANSWERS[label(x)], "1 or 0, yes or no, or old or new")
+    trials = pd.DataFrame({"kind": kinds(table, kind), "old": answers(table, old)})
     trials["evidence"] = np.nan
     if evidence is not None:
-        trials["evidence"] = column(evidence, _finite, "a finite number")
-        answers = trials.groupby("old")["evidence"].mean()
-        if len(answers) == 2 and answers[1] <= answers[0]:
+        trials["evidence"] = _column(table, evidence, _finite, "a finite number")
+        means = trials.groupby("old")["evidence"].mean()
+        if len(means) == 2 and means[1] <= means[0]:
             raise table.error(f"{evidence!r} must be higher for what is called old, and is not.")
     return trials
 

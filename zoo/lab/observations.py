@@ -1,11 +1,13 @@
 """What people recalled, read from a table and matched with its stimuli."""
 
 import dataclasses
+import functools
+import itertools
+import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,46 +15,77 @@ import pandas as pd
 
 from zoo import domains
 from zoo.errors import ZooError
-from zoo.inputs import exports, files, tables
+from zoo.inputs import checks, exports, files, tables
 from zoo.inputs.sheets import Reading, plain
 from zoo.inputs.tables import Table, blank, label, settle
-from zoo.lab import design, events, ids, stimuli, trials
-from zoo.lab.tasks import Corrector, Tasks
+from zoo.lab import design, events, ids, probes, scores, stimuli, trials
+from zoo.lab.detection import RATES
+from zoo.lab.probes import Answered
+from zoo.lab.shown import Shown
+from zoo.lab.stimuli import Row
+from zoo.lab.tasks import Tasks
 from zoo.memory import delays
 from zoo.recall.model import Model
 
 _PERSON = re.compile(r"(participant|subject|subj|person|ppt|pp)_?(id|no|nr|number)?")
 _GROUP = re.compile(r"delay|cond|group|retention|interval|participant|subject|skill")
 _SUMMARY = re.compile(r"(\w+ )?(mean|average|median|total|sum)s?|overall|all|sd|stdev|std|se|sem")
-_SHARES = ("share", "squares", "chamfer")
-_ROLES = ("recalled", "participant", "condition", "delay", "item", "list")
+_ROLES = ("recalled", "participant", "condition", "delay", "item", "list", *probes.ROLES)
 # The column that is added where each file is a participant.
 _FILE = "file name"
 _WHO = f"If it has several people, say {settle('columns', 'participant', 'NAME')}."
 _MATCH = ["typed", "studied", "participant", "where"]
 
+logger = logging.getLogger("zoo")
+
 
 @dataclass(frozen=True)
 class Observations:
-    """`values`, `people` and `items` have an entry for each row of `groups`.
+    """`scores`, `groups`, `people`, `items` and `probes` have an entry for each row.
 
-    An item is a place in `stimuli`, or -1 for a mean over them all. `options` are those that the
-    table's columns set. `matches` has each typed word that counted as another.
+    An item is a place in `rows` and `names`, or -1 for a mean over them all. A probe is None,
+    except in a row that answers one. For rows that give rates, `tests` has each item's probes and
+    their kinds. `options` are those that the table's columns set. `matches` has each typed word
+    that counted as another.
     """
 
-    measure: str
-    stimuli: list[Any]
+    rows: list[Row]
+    names: list[str]
+    tests: list[dict[Any, str]]
     options: Mapping[str, Any]
     unused: list[str]
-    groups: pd.DataFrame
     matches: pd.DataFrame
-    values: np.ndarray
+    scores: pd.DataFrame
+    groups: pd.DataFrame
     people: np.ndarray
     items: np.ndarray
+    probes: np.ndarray
 
     @property
-    def is_share(self) -> bool:
-        return self.measure in _SHARES
+    def stimuli(self) -> list[Any]:
+        return [row.stimulus for row in self.rows]
+
+    @functools.cached_property
+    def clusters(self) -> np.ndarray:
+        """What each row is of: its probe, if it has one, or else its stimulus."""
+        probe = pd.factorize(self.probes)[0]
+        return np.asarray(np.where(probe < 0, self.items, len(self.rows) + probe))
+
+    def trials(self, rows: np.ndarray) -> int:
+        """How many recalls or tests some rows are, whichever is more."""
+        probed = self.clusters[rows] >= len(self.rows)
+        tests = set(zip(self.people[rows[probed]], self.items[rows[probed]], strict=True))
+        return max(len(tests), int((~probed).sum()))
+
+    def without(self, measures: Iterable[str]) -> "Observations":
+        return dataclasses.replace(
+            self, scores=self.scores.drop(columns=[*measures], errors="ignore")
+        )
+
+    def naming(self, rows: np.ndarray) -> str:
+        """The group that some rows are."""
+        labels = self.groups.iloc[rows[0]].items()
+        return ", ".join(f"{name} {value}" for name, value in labels) or "the table"
 
 
 def read(
@@ -60,63 +93,89 @@ def read(
     observed: Any,
     source: Any,
     by: Sequence[str] | None,
-    measure: str | None,
+    measure: str | Sequence[str] | None,
     reading: Reading,
     options: Mapping[str, Any],
     exact: bool = False,
+    foils: Sequence[Any] = (),
 ) -> Observations:
-    """`source` is the stimuli, if they are apart. It takes the part of `reading` that is theirs."""
-    tasks = domains.get(model.config.domain).tasks
-    table, theirs = _table(model, tasks, observed, reading, apart=source is not None)
-    table, tool = exports.opened(table)
-    measure, scored, raw = _measure(table, tasks, measure)
-    table, person = _trials(table, tool, tasks, scored, by, apart=source is not None)
+    """`source` is the stimuli, if they are apart. It takes the part of `reading` that is theirs.
+
+    `foils` are those of a test for which the table gives only rates.
+    """
+    tasks, apart = domains.get(model.config.domain).tasks, source is not None
+    whole, theirs = _table(model, tasks, observed, reading, apart)
+    whole, tool = exports.opened(whole)
+    person = whole.one(["participant"], _PERSON)
+    if person is not None and tool == exports.JSPSYCH:
+        whole = exports.filled_through_files(whole, person)
+    table, answered = Answered.split(whole)
+    columns = _columns(table, tasks, checks.several(measure), foils, answered is not None)
+    table, person = _trials(table, tool, tasks, columns, person, by, apart)
+    recalls = len(table.cells)
+    table, person = _with_probes(table, answered, person)
     grouping = _grouping(table, by, person)
-    key = None
-    if source is not None:
-        rows = tasks.rows(source, theirs)
-        distinct, (key, items) = model.check(row.stimulus for row in rows), ids.matched(table, rows)
-    # Rows that hold their own stimuli are not means over the others.
-    if source is None or (key is None and table.all(tasks.columns)[0]):
-        key = stimuli.column(table, tasks.columns, tasks.holds)
-        rows = list(stimuli.in_column(table, key, tasks.from_cell))
-        shown = model.plain(row.stimulus for row in rows)
-        places = {each: place for place, each in enumerate(dict.fromkeys(shown))}
-        distinct, items = list(places), [places[each] for each in shown]
-        with stimuli.naming(model, shown):
-            model.check(distinct)
+
+    shown, first = (
+        Shown(model, tasks, None if source is None else tasks.rows(source, theirs)),
+        table,
+    )
+    own = answered and answered.names_stimuli(
+        _shown(answered.table, tasks, answered.old, apart), tool
+    )
+    if not own:
+        first = dataclasses.replace(table, cells=table.cells[:recalls])
+    items = shown.read(first)
+    if answered and not own:
+        before = dict(zip(first.cells.index, items, strict=True))
+        items += shown.before(answered, whole.cells.index, before if tool else {})
 
     # A simulation's own answers have no slips: its "dreams" for "dream" is an intrusion.
     exact = exact or "weights" in map(plain, table.cells)
-    correct = tasks.corrector(model, rows, tool is not None, exact)
-    values, matches = [], []
-    for (place, record), item in zip(table.records(), items, strict=True):
+    correct = tasks.corrector(model, shown.rows, tool is not None, exact)
+    scorer, values, matches = scores.Scorer(model, tasks, columns, correct, table.folder), [], []
+    for number, ((place, record), item) in enumerate(zip(table.records(), items, strict=True)):
         try:
             _check_labels(record, grouping, person)
-            of = distinct if item < 0 else [distinct[item]]
-            if raw:
-                answer, near = _answer(tasks, correct, record[scored], of, table.folder)
-                values.append(tasks.observed(model, of[0], answer)[measure])
+            if number < recalls:
+                found, near = scorer(record, shown.rows if item < 0 else [shown.rows[item]])
+                values.append(dict(zip(columns.measures, found, strict=True)))
                 matches += [(*pair, record.get(person), place) for pair in near.items()]
-            else:
-                values.append(_number(model, tasks, record[scored], of, measure))
         except ZooError as error:
             raise ZooError(f"{place}: {error}") from error
-    cells, kept = table.cells, ~np.isnan(values)
+    tested = (
+        list(answered.read(model, tasks, [shown.rows[i] for i in items[recalls:]]))
+        if answered
+        else []
+    )
+    made = pd.DataFrame([*values, *({rate: old} for _, rate, old in tested)], dtype=float)
+    made = made[[name for name in scores.known(tasks) if name in made]].dropna(axis=1, how="all")
+    asked = np.fromiter([*[None] * recalls, *(probe for probe, _, _ in tested)], object)
+
+    cells, kept = table.cells, made.notna().any(axis=1).to_numpy()
     groups = pd.DataFrame({k: _labels(k, cells[v]) for k, v in grouping.items()}, range(len(cells)))
     people = np.arange(len(cells)) if person is None else pd.factorize(cells[person].map(label))[0]
-    if raw and (repeated := groups.assign(_who=people, _what=items).duplicated()).any():
+    repeats = groups.assign(_who=people, _what=items, _probe=pd.factorize(asked)[0]).duplicated()
+    if columns.answers is not None and repeats[:recalls].any():
         raise ZooError(
-            f"{cells.index[repeated.argmax()]} repeats a participant and stimulus. "
+            f"{cells.index[repeats.argmax()]} repeats a participant and stimulus. "
             "Put each whole recall in one cell, and name any other condition in by= (--by)."
             + f" {_WHO}"
             * (person == _FILE)
         )
-    if not kept.any() or (raw and not any(values)):
-        raise table.error(f"the column {scored!r} holds no score, and nothing that was studied.")
+    if person == _FILE and repeats[recalls:].any():
+        raise ZooError(
+            f"{cells.index[recalls + repeats[recalls:].argmax()]} repeats a probe. {_WHO}"
+        )
+    if not kept.any() or (columns.answers is not None and not made[columns.measures[0]].any()):
+        name = columns.first if recalls else answered and answered.old
+        raise table.error(f"the column {name!r} holds no score, and nothing that was studied.")
 
     setting = design.option_columns(model, dict(cells.items()), reading, options)
-    used = {scored: "answers" if raw else measure, person: "participants", key: "stimuli"}
+    used = {columns.answers: "answers"} | {v: k for k, v in columns.numbers.items()}
+    if answered:
+        used |= {answered.probe: "probes", answered.old: "old or new", answered.kind: "kinds"}
+    used |= {person: "participants", **shown.used}
     used = dict.fromkeys(table.all(["list"])[0] * table.all(["list"])[1], "lists") | used
     used = {v: k for k, v in (grouping | setting).items()} | used
     table.left_out["row with no score"] += int((~kept).sum())
@@ -124,16 +183,19 @@ def read(
         f"{files.counted(int(kept.sum()), 'trial' if tool else 'row')}, with "
         + ", ".join(f"{role} in {name!r}" for name, role in used.items() if name is not None)
         + ", each row a participant" * (person is None)
-        + ", each row a mean over all the stimuli" * (key is None)
+        + ", each row a mean over all the stimuli" * (-1 in items)
+        + ", each probe a test of all since the last test" * bool(answered and tool and not own)
     )
+    rated = shown.rows * bool(columns.numbers.keys() & RATES.values())
     return Observations(
-        measure,
-        distinct,
+        shown.rows,
+        shown.names,
+        [probes.kinds_of(model, tasks, row, row.stimulus, foils) for row in rated],
         {option: _constant(table, name) for option, name in setting.items()},
         [str(name) for name in cells if name not in used],
-        groups[kept].reset_index(drop=True),
         pd.DataFrame(matches, columns=_MATCH),
-        *(np.array(column)[kept] for column in (values, people, items)),
+        *(frame[kept].reset_index(drop=True) for frame in (tasks.comparable(made), groups)),
+        *(np.asarray(column)[kept] for column in (people, items, asked)),
     )
 
 
@@ -144,22 +206,64 @@ def _table(
     theirs = {k: v for k, v in reading.columns.items() if apart and (v is None or k in tasks.roles)}
     own = {k: v for k, v in reading.columns.items() if v is None or k not in theirs}
     ours = dataclasses.replace(reading, columns=own, layout=None if apart else reading.layout)
-    ours.check([*tasks.measures, *_ROLES, *tasks.columns, *model.options])
-    wanted = re.compile("|".join([*tasks.measures, "recalled", *exports.headings(ours)]))
-    return tables.read(observed, wanted, ours, _needs(tasks)), Reading(theirs, reading.layout)
+    measures = [*scores.known(tasks), *itertools.chain(*scores.ALSO_CALLED.values())]
+    ours.check([*measures, *_ROLES, *tasks.columns, *tasks.notes, *model.options])
+    wanted = re.compile("|".join([*measures, "recalled", "probe", *exports.headings(ours)]))
+    return tables.read(observed, wanted, ours, scores.needs(tasks)), Reading(theirs, reading.layout)
+
+
+def _columns(
+    table: Table, tasks: Tasks, wanted: Sequence[str], foils: Sequence[Any], probed: bool
+) -> scores.Columns:
+    """The columns of scores. A table of probes alone has none."""
+    columns = scores.Columns.of(table, tasks, wanted)
+    if (name := columns.numbers.get("foil_alarms")) is not None and not foils:
+        problem = f"to fit {name!r}, give the foils that were shown with probes= (--probes)."
+        if "foil_alarms" in wanted or set(columns.measures) <= set(RATES.values()):
+            raise table.error(problem)
+        logger.warning("%s: %s", table.name, problem)
+        columns = columns.without("foil_alarms")
+    if not (columns.measures or probed):
+        raise table.error(f"{table.listing} {scores.needs(tasks)}")
+    if probed and (not columns.measures or all(map(blank, table.kept()[columns.first]))):
+        return scores.Columns([], {})
+    return columns
+
+
+def _with_probes(table: Table, answered: Answered | None, person: Any) -> tuple[Table, Any]:
+    """With the probes' rows after the others. Without a column of people, each file is one."""
+    if answered is None:
+        return table, person
+    cells = answered.table.cells
+    if person is None and not table.cells.empty:
+        raise table.error(f"whose are the probes? Say {settle('columns', 'participant', 'NAME')}.")
+    if person in (None, _FILE):
+        cells, person = cells.assign(**{_FILE: _whose(answered.table)}), _FILE
+    return dataclasses.replace(table, cells=pd.concat([table.cells, cells])), person
+
+
+def _whose(table: Table) -> list[str]:
+    return [os.path.splitext(exports.file_of(x))[0] or table.name for x in table.cells.index]  # noqa: PTH122
 
 
 def _trials(
-    table: Table, tool: str | None, tasks: Tasks, scored: Any, by: Sequence[str] | None, apart: bool
+    table: Table,
+    tool: str | None,
+    tasks: Tasks,
+    columns: scores.Columns,
+    person: Any,
+    by: Sequence[str] | None,
+    apart: bool,
 ) -> tuple[Table, Any]:
     """A row for each trial that `where` keeps, and the column of participants, if there is one."""
+    if not columns.measures:
+        table.left_out["row with no probe"] += len(table.cells)
+        return dataclasses.replace(table, cells=table.cells[:0]), person
     if apart and tool == exports.PSIFR:
         raise table.error("its study rows are the stimuli, so leave out stimuli= (--stimuli).")
-    person = table.one(["participant"], _PERSON)
-    if person is not None and tool == exports.JSPSYCH:
-        table = exports.filled_through_files(table, person)
     if (kept := table.kept()).empty:
         raise table.error("there are no rows.")
+    scored = columns.first
     if (shown := _shown(table, tasks, scored, apart)) is None:
         return table.filtered(), person
     lists = [] if apart else table.all(["list"])[0]
@@ -171,7 +275,7 @@ def _trials(
     if person is not None:
         return table, person
 
-    whose = [os.path.splitext(exports.file_of(x))[0] or table.name for x in table.cells.index]  # noqa: PTH122
+    whose = _whose(table)
     gathered, several = len(whose) < len(kept), exports.starts_again(kept)
     if gathered and several:
         raise table.error(f"a file has several runs of the experiment. {_WHO}")
@@ -194,24 +298,6 @@ def _shown(table: Table, tasks: Tasks, scored: Any, apart: bool) -> Any:
     if name == scored:
         raise table.error(f"the column {scored!r} cannot be both the stimulus and the answer.")
     return name
-
-
-def _needs(tasks: Tasks) -> str:
-    return (
-        f"It needs a column of {', '.join(tasks.measures)}, or what was recalled. Name one, as in "
-        f"{settle('columns', 'recalled', 'NAME')}."
-    )
-
-
-def _measure(table: Table, tasks: Tasks, measure: str | None) -> tuple[str, Any, bool]:
-    """The measure, its column, and whether that holds answers that are still to be scored."""
-    roles = [*(tasks.measures if measure is None else [measure]), "recalled"]
-    roles.sort(key=lambda role: table.reading.columns.get(role) is None)
-    for role in roles if measure in (None, *tasks.measures) else ():
-        if (name := table.one([role])) is not None:
-            raw = role == "recalled"
-            return measure or (tasks.measures[0] if raw else role), name, raw
-    raise table.error(f"{table.listing} {_needs(tasks)}")
 
 
 def _grouping(table: Table, by: Sequence[str] | None, person: Any) -> dict[str, Any]:
@@ -253,32 +339,6 @@ def _check_labels(record: dict[Any, Any], grouping: dict[str, Any], person: Any)
         raise ZooError(f"{first!r} looks like a summary of the other rows. Remove it.")
     if "delay" in grouping:
         delays.seconds(record[grouping["delay"]])
-
-
-def _answer(tasks: Tasks, correct: Corrector, cell: Any, shown: list[Any], folder: Path) -> Any:
-    if len(shown) > 1:
-        raise ZooError(
-            "To score what was recalled, the row must say which stimulus it was. Name that "
-            f"column with {settle('columns', 'item', 'NAME')}."
-        )
-    if blank(cell) and not (isinstance(cell, str) and not cell):
-        raise ZooError("Its recall is missing. Remove the row, or for no recall give ''.")
-    return correct(shown[0], tasks.from_cell(cell, folder))
-
-
-def _number(model: Model, tasks: Tasks, cell: Any, shown: list[Any], measure: str) -> float:
-    """A score, which is NaN if its cell is empty."""
-    if blank(cell):
-        return np.nan
-    text = str(cell).replace(",", ".")
-    match = re.fullmatch(r"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(%?)", text)
-    number = float(match[1]) / (100 if match[2] else 1) if match else np.nan
-    # A count cannot pass that of a perfect recall.
-    perfect = 0 if measure in _SHARES else max(tasks.observed(model, x, x)[measure] for x in shown)
-    if not 0 <= number <= (perfect or 1) or (perfect and text.endswith("%")):
-        kind = f"a count from 0 to {perfect}" if perfect else "from 0 to 1, or have a % sign"
-        raise ZooError(f"{measure} must be {kind}, not {cell!r}.")
-    return number
 
 
 def _labels(role: str, column: pd.Series) -> list[Any]:

@@ -2,7 +2,6 @@
 
 import logging
 import operator
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from zoo.errors import ZooError
 from zoo.inputs import checks
 from zoo.inputs.sheets import Reading, plain
 from zoo.lab import design
+from zoo.lab.probes import kinds_of
 from zoo.lab.replay import seed_text
 from zoo.lab.stimuli import Row
 from zoo.lab.tasks import Tasks
@@ -205,30 +205,19 @@ class Plan:
     def _recognition(
         self, trials: Trials, ages: Sequence[Age], settings: Mapping[str, Any]
     ) -> Iterator[pd.DataFrame]:
-        """For one stimulus: its own probes, those in its `probes` cell, and everyone's foils."""
+        """For one stimulus."""
         tasks, (row, shown, _) = tasks_of(self.model), self.stimuli[trials.item[0]]
-        own = self.model.plain([*tasks.probes(shown, row), *_listed(tasks, row)], as_probes=True)
-        probes = list(dict.fromkeys([*own, *self.test.foils]))
-        studied = [tasks.is_studied(shown, probe) for probe in probes]
-        unstudied = np.where(np.arange(len(probes)) < len(set(own)), "lure", "foil")
-        cells, kinds = list(map(tasks.to_cell, probes)), np.where(studied, "target", unstudied)
-        about = pd.DataFrame({"probe": cells, "studied": studied, "kind": kinds})
+        kinds = kinds_of(self.model, tasks, row, shown, self.test.foils)
+        about = pd.DataFrame({"probe": map(tasks.to_cell, kinds), "kind": kinds.values()})
+        about.insert(1, "studied", about["kind"] == "target")
         about = about.iloc[np.tile(about.index, len(trials.item))].reset_index(drop=True)
         betas, criterion = [age["beta"] for age in ages], self.test.criterion
         for step, (bits, used, evidence) in enumerate(
-            self.model.recognize_over_time(shown, probes, betas, trials.seed, **settings)
+            self.model.recognize_over_time(shown, list(kinds), betas, trials.seed, **settings)
         ):
             old = np.where(np.isnan(evidence), np.nan, evidence > float(criterion or 0)).ravel()
             answers = about.assign(evidence=evidence.ravel(), criterion=criterion, old=old)
-            yield _expanded(_described(trials, ages, step, bits, used), len(probes), answers)
-
-
-def _listed(tasks: Tasks, row: Row) -> Sequence[Any]:
-    listed = row.get("probes")
-    if not isinstance(listed, str):
-        return listed or ()
-    parts = map(str.strip, re.split("[;|]" if "[" in listed else "[;|,]", listed))
-    return [tasks.from_cell(part, row.folder) for part in parts if part]
+            yield _expanded(_described(trials, ages, step, bits, used), len(kinds), answers)
 
 
 def _described(

@@ -12,11 +12,13 @@ NAMED, PRINTED = 10, 60
 
 
 def panels(count: int, footer: str) -> tuple["Figure", Any]:
-    """A row of axes above a footer."""
+    """Axes in rows of up to three, above a footer."""
     from matplotlib.figure import Figure
 
-    picture = Figure((5 + 1.8 * count, 4.4), layout="constrained")
-    [row] = picture.subplots(1, count, squeeze=False)
+    across = 2 if count == 4 else min(count, 3)
+    down = -(-count // across)
+    picture = Figure((5 + 1.8 * across, 1.4 + 3 * down), layout="constrained")
+    row = [picture.add_subplot(down, across, number + 1) for number in range(count)]
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)
     picture.supxlabel(inert(footer), size=8, wrap=True)

@@ -33,12 +33,15 @@ def pieces(
     size = plan.piece
     parts = (trials(np.arange(at, min(at + size, count))) for at in range(0, count, size))
     made = map(plan.run, parts) if executor is None else _submitted(executor, plan, parts)
-    quiet = not (progress and (sys.stderr.isatty() or "ipykernel" in sys.modules))
-    with (
-        stimuli.naming(plan.model, plan.shown),
-        Progress(console=Console(stderr=True), disable=quiet, transient=True) as bar,
-    ):
-        yield from bar.track(made, -(-count // size), description="Simulating")
+    with stimuli.naming(plan.model, plan.shown):
+        yield from tracked(made, -(-count // size), progress)
+
+
+def tracked[T](steps: Iterable[T], count: int, progress: bool) -> Iterator[T]:
+    """Under a progress bar, in a terminal or a notebook."""
+    quiet = not (count and progress and (sys.stderr.isatty() or "ipykernel" in sys.modules))
+    with Progress(console=Console(stderr=True), disable=quiet, transient=True) as bar:
+        yield from bar.track(steps, count, description="Simulating")
 
 
 def _submitted(executor: Executor, plan: Plan, parts: Iterable[Trials]) -> Iterator[pd.DataFrame]:

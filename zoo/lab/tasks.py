@@ -30,6 +30,10 @@ class Tasks(abc.ABC):
     """The usual headings of a column of stimuli."""
     measures: Sequence[str]
     """The scores that can be fitted to people's. The first is the default."""
+    errors: Sequence[str] = ()
+    """Further scores, of what was added, which are set beside people's too."""
+    notes: Sequence[str] = ()
+    """Columns beside a stimulus that its scores read."""
     item: str | None = None
     """The column that only a per-item table has."""
 
@@ -51,8 +55,8 @@ class Tasks(abc.ABC):
         """A stimulus or an answer as text, which `from_cell` reads."""
 
     @abc.abstractmethod
-    def observed(self, model: Any, shown: Any, answer: Any) -> dict[str, float]:
-        """The measures of a person's recall."""
+    def observed(self, model: Any, row: Row, answer: Any) -> dict[str, float]:
+        """The measures and errors of a person's recall. The row's stimulus is plain data."""
 
     def rows(self, source: Any, reading: Reading, **settings: Any) -> list[Row]:
         """From a file, a DataFrame, or a list of stimuli or of paths."""
@@ -119,6 +123,16 @@ class Tasks(abc.ABC):
     def probes(self, shown: Any, row: Row) -> list[Any]:
         """What recognition always tests."""
         return [shown]
+
+    def comparable(self, scores: "DataFrame") -> "DataFrame":
+        """People's scores, counted as the model's are."""
+        return scores
+
+    def joined(self, shown: Sequence[Any]) -> Any:
+        """Stimuli that were studied one after another, as one."""
+        if len(shown) > 1:
+            raise ZooError(f"Each probe's row must say which {self.noun} it tests.")
+        return shown[0]
 
     def is_studied(self, shown: Any, probe: Any) -> bool:
         return bool(shown == probe)

@@ -40,6 +40,8 @@ class Model:
     """The evidence above which it calls a probe old, if it has a criterion of its own."""
     has_people = False
     """Whether a seed is a person, who keeps an ability from one stimulus to the next."""
+    abilities: tuple[float, float] | None = None
+    """The range of its option `ability`, if it has one."""
 
     def __init__(
         self,

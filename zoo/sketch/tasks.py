@@ -71,6 +71,6 @@ class SketchTasks(Tasks):
             "chamfer": [result.score.chamfer for result in made],
         }
 
-    def observed(self, model: Any, shown: Drawing, answer: Any) -> dict[str, float]:
+    def observed(self, model: Any, row: Row, answer: Any) -> dict[str, float]:
         """The measures of a person's recall, which must be in the stimulus's own frame."""
-        return vars(scoring.score(shown, stimuli.drawing(answer)))
+        return vars(scoring.score(row.stimulus, stimuli.drawing(answer)))

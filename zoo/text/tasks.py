@@ -28,6 +28,7 @@ NAMED = 20
 class TextTasks(Tasks):
     noun, columns, item = "list", ("words", "stimulus"), "kind"
     measures, roles = ("share", "studied"), headed.ROLES
+    errors, notes = ("lure_recalled", "intrusions"), ("lure",)
 
     def rows(self, source: Any, reading: Reading, **settings: Any) -> list[Row]:
         source = listed(source) if checks.is_flat(source) else source
@@ -131,11 +132,16 @@ class TextTasks(Tasks):
             f"scores leave them out: {named}."
         )
 
-    def observed(self, model: Any, shown: tuple[str, ...], answer: Any) -> dict[str, float]:
+    def observed(self, model: Any, row: Row, answer: Any) -> dict[str, float]:
         """Over the words that the model knows, as its own measures are."""
-        known = set(shown) & model.vocabulary.keys()
-        studied = len(known.intersection(answers.said(answer, set(shown))))
-        return {"share": studied / len(known), "studied": studied}
+        shown, known, lure = set(row.stimulus), model.vocabulary.keys(), _lure(row)
+        said = known & answers.said(answer, shown)
+        return {
+            "share": len(said & shown) / len(known & shown),
+            "studied": len(said & shown),
+            "lure_recalled": float(lure in said) if lure in known else np.nan,
+            "intrusions": len(said - shown),
+        }
 
     def items(self, model: Any, result: Any, row: Row) -> Iterator[dict[str, Any]]:
         """Each studied word, the lure and each intrusion. `recalled` is NaN for an unknown one."""
@@ -151,6 +157,16 @@ class TextTasks(Tasks):
     def probes(self, shown: tuple[str, ...], row: Row) -> list[Any]:
         """Each studied word, and the lure."""
         return [*shown, *filter(None, [_lure(row)])]
+
+    def comparable(self, scores: "DataFrame") -> "DataFrame":
+        """A lure is an intrusion. A row with fewer intrusions than lures shows that it was not."""
+        lures, intrusions = scores.get("lure_recalled"), scores.get("intrusions")
+        if lures is None or intrusions is None or not (intrusions < lures).any():
+            return scores
+        return scores.assign(intrusions=intrusions + lures.fillna(0))
+
+    def joined(self, shown: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+        return tuple(itertools.chain(*shown))
 
     def is_studied(self, shown: tuple[str, ...], probe: tuple[str, ...]) -> bool:
         return set(probe) <= set(shown)

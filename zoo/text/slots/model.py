@@ -12,6 +12,7 @@ from zoo.memory.results import Recalls
 from zoo.memory.rows import listed
 from zoo.memory.trace import Trace
 from zoo.text.model import TextModel
+from zoo.text.slots.limits import ABILITY
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,7 +26,7 @@ logger = logging.getLogger("zoo")
 class WordModel(TextModel):
     """Recalls a list in order, and stops when a person would. A seed is a person."""
 
-    criterion, has_people = 0.0, True
+    criterion, has_people, abilities = 0.0, True, ABILITY
 
     def judge(
         self, trace: Trace, probes: Iterable[Any], *, criterion: float | None = None
