@@ -19,6 +19,8 @@ from zoo.lab.grid import Box, Grid
 WIDER = 4.0
 # The χ² of two standard errors.
 USUAL = 4.0
+# The degrees of freedom at which a correlation is half believed.
+FLUKES = 20
 # Where every mean is of one row, each is taken to be good to a twentieth of the model's spread.
 ALONE = 0.05
 
@@ -54,7 +56,8 @@ class Estimate:
 
 def estimate(grids: list[Grid], draws: int, rng: np.random.Generator) -> list[Estimate]:
     """For groups that have one ability. A *cell* is one group's mean of one measure."""
-    values, factors = _joined([x.values for x in grids]), np.hstack([x.factors for x in grids])
+    values = _joined([x.values for x in grids])
+    factors = np.hstack([x.people for x in grids]), np.hstack([x.items for x in grids])
     # One row shows no spread, so the model's stands in for it.
     alone = np.array([x.std() for grid in grids for x in grid.expected])
     least = spread.least(values, alone * (ALONE if len(values) == len(grids) else 1))
@@ -72,8 +75,8 @@ def estimate(grids: list[Grid], draws: int, rng: np.random.Generator) -> list[Es
 def mean(grid: Grid, draws: int, rng: np.random.Generator) -> Mean:
     """For a grid of one point and one measure."""
     expected, noise = grid.simulated(grid.point((0, 0, 0)))
-    own = spread.parts(grid.values, *grid.factors)
-    misses = spread.parts(grid.values - expected, *grid.factors, noise)
+    own = spread.parts(grid.values, grid.people, grid.items)
+    misses = spread.parts(grid.values - expected, grid.people, grid.items, noise)
     misses.append(spread.least(grid.values, np.zeros(1)))
     margin, tolerance = (
         spread.reach(spread.errors(parts, draws, rng)).item()
@@ -136,8 +139,14 @@ def _places(costs: list[np.ndarray]) -> list[tuple[int, int, int]]:
 
 
 def _whitens(grids: list[Grid], parts: list[spread.Part]) -> list[np.ndarray]:
-    """For each group, what makes its cells' errors independent."""
-    total = np.sum([part.covariance for part in parts], axis=0)
+    """For each group, what makes its cells' errors about independent.
+
+    Correlations from few people or items are shrunk, or the fit would lean on their flukes.
+    """
+    total = np.zeros_like(parts[0].covariance)
+    for covariance, freedom in parts:
+        trust = np.sqrt(freedom / (freedom + FLUKES))
+        total += np.where(np.eye(len(trust)), 1, np.outer(trust, trust)) * covariance
     ends = itertools.pairwise(np.cumsum([0, *(len(grid.measures) for grid in grids)]))
     return [np.linalg.inv(np.linalg.cholesky(total[a:b, a:b])) for a, b in ends]
 

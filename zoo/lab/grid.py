@@ -32,18 +32,14 @@ class Grid:
         scores = seen.scores[self.measures].to_numpy()[rows]
         self.values = np.where(np.transpose([*self.cases.values()]) >= 0, scores, np.nan)
         self.means = np.nanmean(self.values, axis=0)
+        self.people, self.items = seen.people[rows], seen.clusters[rows]
         self.look_at(box)
 
     def look_at(self, box: Box) -> None:
         free = box[:, 0] < box[:, 1]
-        counts = np.where(free, POINTS[max(free.sum(), 1)], 1)
-        self.axes = [np.linspace(*ends, count) for ends, count in zip(box, counts, strict=True)]
+        counts = np.where(free, POINTS[max(int(free.sum()), 1)], 1)
+        self.axes = [np.linspace(low, high, n) for (low, high), n in zip(box, counts, strict=True)]
         self.expected = [self.surface.expected(x, self.rows, self.axes) for x in self.measures]
-
-    @property
-    def factors(self) -> np.ndarray:
-        """Each row's person and item, (2, rows)."""
-        return np.array([self.seen.people[self.rows], self.seen.clusters[self.rows]])
 
     def cost(self, whiten: np.ndarray) -> np.ndarray:
         """χ² over the grid. `whiten` turns the measures' misses into independent ones."""

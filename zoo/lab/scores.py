@@ -33,7 +33,7 @@ def needs(tasks: Tasks) -> str:
 
 @dataclass(frozen=True)
 class Columns:
-    """Each measure's column of `numbers`, and the measures that are `scored` from `answers`."""
+    """Some `measures` have a column of `numbers`, and the rest are scored from the `answers`."""
 
     measures: list[str]
     numbers: dict[str, Any]
@@ -42,12 +42,11 @@ class Columns:
     @classmethod
     def of(cls, table: Table, tasks: Tasks, wanted: Sequence[str]) -> "Columns":
         """One of the domain's scores, as `wanted` if that names it, and whatever else there is."""
-        main = [name for name in wanted if name in tasks.measures] or tasks.measures
+        asked = [name for name in wanted if name in tasks.measures]
+        main = asked or tasks.measures
         roles = sorted([*main, "recalled"], key=lambda x: table.reading.columns.get(x) is None)
         role, first = next(((x, c) for x in roles if (c := table.one([x])) is not None), ("", None))
-        others = dict.fromkeys(
-            [*main[1:] * (main is not tasks.measures), *tasks.errors, *RATES.values()]
-        )
+        others = [*asked[1:], *tasks.errors, *RATES.values()]
         found = {x: table.one([x, *ALSO_CALLED.get(x, ())]) for x in others}
         numbers = {name: column for name, column in found.items() if column is not None}
         if role != "recalled":
@@ -75,14 +74,14 @@ class Scorer:
     correct: Corrector
     folder: Path
 
-    def __call__(self, record: dict[Any, Any], rows: Sequence[Row]) -> tuple[list[float], Any]:
+    def __call__(self, record: dict[Any, Any], rows: Sequence[Row]) -> tuple[dict[str, float], Any]:
         """A row's measures, and the words that counted as others. `rows` are what it was of."""
         found = {k: self._number(record[v], rows, k) for k, v in self.columns.numbers.items()}
         near: Any = {}
         if self.columns.answers is not None:
             answer, near = self._answer(record[self.columns.answers], rows)
             found = self.tasks.observed(self.model, rows[0], answer) | found
-        return [found[measure] for measure in self.columns.measures], near
+        return {measure: found[measure] for measure in self.columns.measures}, near
 
     def _answer(self, cell: Any, rows: Sequence[Row]) -> Any:
         if len(rows) > 1:

@@ -76,7 +76,7 @@ class Search:
             if not all(map(fine.covers, boxes)):
                 fine = self._surface(boxes, int(trials))
 
-        logs = np.unique(np.linspace(*limits[0], CURVE))
+        logs = np.unique(np.linspace(limits[0, 0], limits[0, 1], CURVE))
         curves = [
             np.where(
                 (box[0, 0] <= logs) & (logs <= box[0, 1]),
@@ -89,7 +89,7 @@ class Search:
 
     def _surface(self, boxes: Sequence[Box], trials: int, stride: int | None = None) -> Surface:
         betas, settings = [self.held["beta"]] if "beta" in self.held else [], [self.settings]
-        lattice = np.linspace(*np.log(self.model.beta_range), CUTS * (KNOTS - 1) + 1)
+        lattice = np.log(np.geomspace(*self.model.beta_range, CUTS * (KNOTS - 1) + 1))
         for box in () if betas else boxes:
             low, high = np.interp(box[0], lattice, np.arange(len(lattice)))
             step = stride or 2 ** int(np.log2(np.clip((high - low) / STEPS, 1, CUTS / 2)))

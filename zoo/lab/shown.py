@@ -1,29 +1,50 @@
 """What people were shown: the distinct stimuli behind the rows of their results."""
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+import functools
+from collections.abc import Sequence
 from typing import Any
 
 from zoo.inputs.tables import Table
 from zoo.lab import ids, stimuli
-from zoo.lab.probes import Answered
+from zoo.lab.responses import Responses
 from zoo.lab.stimuli import Row
 from zoo.lab.tasks import Tasks
 from zoo.recall.model import Model
 
 
 class Shown:
-    """The stimulus in each of `rows` is plain data. `used` has the role of each column read."""
+    """The stimulus in each of `rows` is plain data. `used` has the role of each column read.
+
+    `joins` is whether each probe was taken to test all that was studied since the last test.
+    """
 
     def __init__(self, model: Model, tasks: Tasks, apart: Sequence[Row] | None) -> None:
-        self.model, self.tasks, self.apart = model, tasks, apart
+        self.model, self.tasks, self.apart, self.joins = model, tasks, apart, False
         self.rows, self.names, self.used = list[Row](), list[str](), dict[Any, str]()
         self._places: dict[Any, int] = {}
         plain = model.check(row.stimulus for row in apart or ())
         for row, shown in zip(apart or (), plain, strict=True):
             self._add(row._replace(stimulus=shown))
 
-    def read(self, table: Table) -> list[int]:
+    def read(self, found: Responses) -> list[int]:
         """Each row's place among the stimuli, or -1 for a mean over them all."""
+        table = found.table
+        if found.answered is None or found.probes_named:
+            return self._named(table)
+        recalls = table.cells[: found.recalls]
+        items = self._named(dataclasses.replace(table, cells=recalls))
+        if self.apart is not None and len(self.rows) == 1:
+            return items + [0] * len(found.answered.table.cells)
+        # Only an export's rows are surely in order of time.
+        trials, self.joins = (
+            dict(zip(recalls.index, items, strict=True)) if found.tool else {},
+            True,
+        )
+        joined = functools.cache(self._joined)
+        return items + [joined(*x) for x in found.answered.studied_before(found.order, trials)]
+
+    def _named(self, table: Table) -> list[int]:
         if table.cells.empty:
             return []
         if self.apart is not None:
@@ -48,21 +69,12 @@ class Shown:
             self.model.check(row.stimulus for row in self.rows)
         return items
 
-    def before(
-        self, answered: Answered, order: Sequence[str], trials: dict[str, int]
-    ) -> Iterator[int]:
-        """For probes that name no stimulus: the only one, or all that an export's trials showed."""
-        if self.apart is not None and len(self.rows) == 1:
-            yield from [0] * len(answered.table.cells)
-            return
-        made: dict[tuple[int, ...], int] = {}
-        for items in map(tuple, answered.studied_before(order, trials)):
-            if items not in made:
-                rows = [self.rows[item] for item in items]
-                [shown] = self.model.check([self.tasks.joined([row.stimulus for row in rows])])
-                own = [x for row in rows for x in self.tasks.probes(row.stimulus, row)]
-                made[items] = self._place(Row(shown, {"probes": own}))
-            yield made[items]
+    def _joined(self, *items: int) -> int:
+        """Some stimuli as one, whose test has all their lures."""
+        rows = [self.rows[item] for item in items]
+        [shown] = self.model.check([self.tasks.joined([row.stimulus for row in rows])])
+        own = [probe for row in rows for probe in self.tasks.probes(row.stimulus, row)]
+        return self._place(Row(shown, {"probes": own}))
 
     def _place(self, row: Row) -> int:
         return self._places[row.stimulus] if row.stimulus in self._places else self._add(row)

@@ -1,6 +1,7 @@
 """What a model scores on the trials that people had, over a grid of β and ability."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -95,9 +96,9 @@ class Surface:
             return self._between(np.einsum("u,usba->ba", weights, values)[..., None], axes)
         # Each piece of evidence is counted once, at the number of criteria that it passes.
         grid, size = values.shape[2:], len(axes[2]) + 1
-        bins = np.searchsorted(axes[2], values) + np.arange(np.prod(grid)).reshape(grid) * size
+        bins = np.searchsorted(axes[2], values) + np.arange(math.prod(grid)).reshape(grid) * size
         each = np.repeat(weights, values[0].size)
-        shares = np.bincount(bins.ravel(), each, np.prod(grid) * size).reshape(*grid, size)
+        shares = np.bincount(bins.ravel(), each, math.prod(grid) * size).reshape(*grid, size)
         return self._between(1 - shares.cumsum(axis=2)[..., :-1], axes)
 
     def bits_of(self, items: np.ndarray, axes: Axes) -> np.ndarray:
@@ -106,7 +107,7 @@ class Surface:
         mean = np.nanmean(each[items], axis=0)
         return np.exp(self._between(np.log(np.maximum(mean, 1e-9))[..., None], axes))
 
-    def at(self, measure: str, point: Sequence[float]) -> np.ndarray:
+    def at(self, measure: str, point: np.ndarray) -> np.ndarray:
         """(units, subjects) at one log β, ability and criterion."""
         own, places = self.measured[measure], np.arange(len(self.logs))
         near = np.maximum(1 - abs(places - np.interp(point[0], self.logs, places)), 0)
