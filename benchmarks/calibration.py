@@ -58,7 +58,7 @@ def fitted(case: Case, data: Path, people: int, items: int, seed: int) -> pd.Dat
     model, rng = zoo.load(case.model), np.random.default_rng(seed)
     pool, tests = _pool(model, data), {"recall": dict[str, Any](case.truth)}
     if (criterion := tests["recall"].pop("criterion", None)) is not None:
-        foils = [words[0] for words in list(zoo.text.drm_lists().values())[-FOILS:]]
+        foils = list(zoo.text.drm_lists())[-FOILS:]
         tests["recognition"] = tests["recall"] | {"criterion": criterion, "probes": foils}
     columns, parts = ["subject", "id", "probe", "old", *tasks_of(model).errors], []
     for experiment in range(TOGETHER):

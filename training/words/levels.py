@@ -41,7 +41,7 @@ class Simulator:
 
         def signs(z: Any, probes: Any) -> Any:
             cue, _ = vae.cue(z[None], tf.constant([IMMEDIATE]))
-            return recognising.matches(self.network, cue[0], tf.constant(IMMEDIATE), probes)
+            return recognising.matches(self.network, cue, tf.constant([IMMEDIATE]), probes)[:, 0]
 
         specs = [tf.TensorSpec([None, self.network.latents]), tf.TensorSpec([None], tf.int32)]
         self._signs = tf.function(signs, input_signature=specs, autograph=False)

@@ -10,6 +10,9 @@ from zoo.text.slots.limits import ABILITY, SECONDS
 from zoo.text.slots.network import WordNetwork
 from zoo.text.words import MAX_WORDS
 
+# Traces are probed in blocks of at most this many, and of this many slots.
+BLOCK_TRACES, BLOCK_SLOTS = 32, 512
+
 
 class SlotGraph(WordsGraph):
     cues = {"seconds": column(tf.float32), "ability": column(tf.float32)}
@@ -56,14 +59,23 @@ class SlotGraph(WordsGraph):
         return between("length", given["length"], 1, MAX_WORDS)
 
     def log_likelihoods(self, probes: Tensors, z: Tensor, age: Tensor, given: Tensors) -> Tensor:
-        def one_trace(row: tuple[Tensor, Tensor, Tensor]) -> Tensor:
-            trace, beta, length = row
-            signs = recognising.matches(self.network, trace[:length], beta, probes["words"])
-            nats = recognising.evidence(self.network, signs, probes["words"])
-            return tf.reduce_sum(nats * probes["counts"], axis=1)
+        """The traces are all of one list."""
+        z, beta = _safe(z)[:, : tf.maximum(given["length"][0], 1)], self._beta(age)
+        size = tf.clip_by_value(BLOCK_SLOTS // tf.shape(z)[1], 1, BLOCK_TRACES)
 
-        rows = (_safe(z), self._beta(age), tf.maximum(given["length"], 1))
-        nats = tf.map_fn(one_trace, rows, parallel_iterations=2, fn_output_signature=tf.float32)
+        def block(start: Tensor, found: Tensor) -> tuple[Tensor, Tensor]:
+            some = slice(start, start + size)
+            signs = recognising.matches(self.network, z[some], beta[some], probes["words"])
+            nats = recognising.evidence(self.network, signs, probes["words"])
+            return start + size, tf.concat([found, tf.reduce_sum(nats * probes["counts"], 2)], 0)
+
+        _, nats = tf.while_loop(
+            lambda start, _: start < tf.shape(z)[0],
+            block,
+            (tf.constant(0), tf.zeros((0, tf.shape(probes["words"])[0]))),
+            shape_invariants=(tf.TensorShape([]), tf.TensorShape([None, None])),
+            parallel_iterations=2,
+        )
         return tf.transpose(nats)
 
     def _beta(self, age: Tensor) -> Tensor:

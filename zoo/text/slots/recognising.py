@@ -12,21 +12,24 @@ from zoo.text.slots.topics import PLACES
 
 
 def matches(network: WordNetwork, z: Tensor, beta: Tensor, probes: Tensor) -> Tensor:
-    """Three signs that each of some words is in one trace (slots, latents), as (3, *probes).
+    """Three signs that some words are in each trace (rows, slots, latents), as (3, rows, *probes).
 
     They are the strength of the slots that may hold it, the root of its activation, and noise.
     """
-    found = reading.read(network, z[None], beta[None], tf.ones(tf.shape(z)[:1], tf.bool)[None])
-    heights = tf.gather(found.heights, network.code_of(found.words)[1], batch_dims=2)
+    found = reading.read(network, z, beta, tf.ones(tf.shape(z)[:2], tf.bool))
+    topics, places = network.code_of(found.words)
+    heights = tf.gather(found.heights, places, batch_dims=2)
     strengths = found.chances * tf.square(tf.nn.relu(heights) / PLACE)
     held = (reading.flat(found.words), reading.flat(strengths))
-    sums = [reading.summed(*x, network.size)[0] for x in (held, reading.suggested(network, found))]
+    sums = [reading.summed(*x, network.size) for x in (held, reading.suggested(network, found))]
     # The trace's own noise is in its finest detail. sin(π z) keeps that, and nothing of the words.
-    places = z[:, network.topic : network.topic + PLACES] / kept(beta[None])[0, 1]
-    slots = tf.cast(tf.maximum(tf.shape(z)[0], 1), tf.float32)
-    noise = tf.reduce_sum(tf.sin(math.pi * places), axis=0) * tf.sqrt(2 / slots)
-    roots = [tf.sqrt(tf.gather(each, probes)) for each in sums]
-    return tf.stack([*roots, tf.gather(noise, network.code_of(probes)[1])])
+    # A person's noise is the same in every list, so each slot's is turned by its topic.
+    fine = z[..., network.topic : network.topic + PLACES] / kept(beta)[:, 1, None, None]
+    fine = tf.gather(fine, (tf.range(PLACES) + topics[..., :1]) % PLACES, batch_dims=2)
+    slots = tf.cast(tf.shape(z)[1], tf.float32)
+    noise = tf.reduce_sum(tf.sin(math.pi * fine), axis=1) * tf.sqrt(2 / slots)
+    roots = [tf.sqrt(tf.gather(each, probes, axis=1)) for each in sums]
+    return tf.stack([*roots, tf.gather(noise, network.code_of(probes)[1], axis=1)])
 
 
 def evidence(network: WordNetwork, signs: Tensor, probes: Tensor) -> Tensor:
