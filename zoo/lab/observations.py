@@ -154,6 +154,8 @@ def _scored(
     if made.empty or (columns.answers is not None and not made[columns.measures[0]].any()):
         name = found.answered.old if found.answered and not found.recalls else columns.first
         raise table.error(f"the column {name!r} holds no score, and nothing that was studied.")
+    if found.answered:
+        found.answered.check_direction(made)
     return tasks.comparable(made), np.fromiter(asked, object), matches
 
 

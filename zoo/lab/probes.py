@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from zoo.errors import ZooError
 from zoo.inputs import exports
@@ -14,6 +14,9 @@ from zoo.lab import detection
 from zoo.lab.stimuli import Row
 from zoo.lab.tasks import Tasks
 from zoo.recall.model import Model
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 ROLES = ("probe", "old", "kind")
 
@@ -65,6 +68,16 @@ class Answered:
             return False
         pairs = zip(cells[self.probe], cells[column], strict=True)
         return not (tool and all(str(probe).lower() in str(cell).lower() for probe, cell in pairs))
+
+    def check_direction(self, rates: "DataFrame") -> None:
+        """A button's number is 0 for the first, which is often "old"."""
+        both = rates.reindex(columns=["hits", "foil_alarms"])
+        (hits, alarms), errors = both.mean(), both.sem()
+        if alarms - hits > 3 * (errors**2).sum(skipna=False) ** 0.5 and both.count().min() > 4:
+            raise self.table.error(
+                f"{self.old!r} calls {alarms:.0%} of the foils old, and only {hits:.0%} of what "
+                "was studied. It must be 1 or yes for old, and 0 or no for new."
+            )
 
     def studied_before(self, order: Sequence[str], trials: dict[str, int]) -> Iterator[list[int]]:
         """For each probe, the stimuli of its file's `trials` since the test before.
