@@ -11,6 +11,7 @@ from typer import Argument, Option
 import zoo
 from zoo import domains
 from zoo.cli import remembering
+from zoo.demo import PORT
 from zoo.errors import ZooError
 from zoo.inputs import checks
 from zoo.lab import saving
@@ -202,7 +203,9 @@ def reproduce(
 
 
 def demo(
-    port: Annotated[int, Option(help="By default, any free one.", min=0, max=65535)] = 0,
+    port: Annotated[
+        int | None, Option(help=f"By default {PORT}, if it is free. 0 is any.", min=0, max=65535)
+    ] = None,
     browser: Annotated[bool, Option(help="Open the page.")] = True,
 ) -> None:
     """Watch a memory fade, in a page on this machine."""
