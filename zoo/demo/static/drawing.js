@@ -34,7 +34,7 @@ export function drawingTab(panel, { labels, figure }) {
   offer(controls.second, names, "dumbbell");
 
   return {
-    time: 9,
+    time: 11,
 
     requests({ strokes, first, second }) {
       const stimulus = fromSpelling(strokes);

@@ -69,7 +69,7 @@ function recall(tab, state) {
   const models = [...new Set(shown.map(({ model }) => model))].join(" and ");
   const who = alone ? `Subject ${subject}` : `Subjects ${first} to ${first + classSize - 1}`;
   say("ready", "");
-  detail.textContent = `${who} · time as β, not days: ${shown[0].recalls[0].beta} · ${bits} bits kept · model: ${models}`;
+  detail.textContent = `${who}, simulated by ${models} · age β ${shown[0].recalls[0].beta} (not days) · ${bits} bits`;
 }
 
 function say(status, message) {

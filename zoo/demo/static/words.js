@@ -11,9 +11,12 @@ const SHARED = 0.25;
 
 const spaced = (word) => word.replaceAll("_", " ");
 
-// A pasted list, less its tags, entities and numbering. Commas keep it from being taken for a file's name.
+// A pasted list, less its markup and numbering. The commas around it keep it from being taken for a file's name.
 function tidied(typed) {
-  const text = typed.replace(/<\/?(b|i|u|em|strong)>/gi, "").replace(/<\/?[a-z][^<>]*>|&#?\w+;|\b\d+\b/gi, ",");
+  const text = typed
+    .replace(/<\/?(b|i|u|em|strong)>/gi, "")
+    .replace(/<\/?[a-z][^<>]*>|&#?\w+;/gi, ",")
+    .replace(/\b\d+\b|^[ \t]*\(?[a-z][.)]\s/gim, ",");
   const count = text.match(/\p{L}[^\s,;/|]*/gu)?.length;
   if (!count) throw new Advice("Type some words to study, or choose one of the lists.", { mistake: false });
   if (count > MOST_WORDS) throw new Advice(`That is ${count} words. Keep to ${MOST_WORDS} or fewer.`);
@@ -81,7 +84,7 @@ export function wordsTab(panel) {
 
     draw({ view }, [answer]) {
       const known = [...new Set(answer.stimulus)].filter((word) => !answer.unknown.includes(word));
-      panel.querySelector(".result").replaceChildren(
+      styled(panel, { words: answer.stimulus.length }).querySelector(".result").replaceChildren(
         ...(view === "one" ? ofOne : ofClass)(answer, known, falseMemory(answer)),
         ...aside("Left out, as the model does not know them", answer.unknown),
       );
