@@ -116,7 +116,7 @@ def test_a_tab_fits_a_hall_and_a_phone_and_fades_with_no_more_requests(visit, ta
                 page.screenshot(path=f"{folder}/{tab}-{view.lower()}-{size['width']}.png")
     assert bits(page, 0) > bits(page, STEPS // 2) > bits(page, STEPS - 1)
     press(page, "New subject")
-    expect(page.locator("#detail")).to_contain_text("Subject 2,")
+    expect(page.locator("#detail")).to_contain_text("Subject 2 ")
     assert sum("/fade/" in url for url in visit.asked) == asked
 
 

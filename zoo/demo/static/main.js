@@ -69,7 +69,7 @@ function recall(tab, state) {
   const models = [...new Set(shown.map(({ model }) => model))].join(" and ");
   const who = alone ? `Subject ${subject}` : `Subjects ${first} to ${first + classSize - 1}`;
   say("ready", "");
-  detail.textContent = `${who}, simulated by ${models} · age β ${shown[0].recalls[0].beta} (not days) · ${bits} bits`;
+  detail.textContent = `${who} · age β ${shown[0].recalls[0].beta} (not days) · ${bits} bits kept · model: ${models}`;
 }
 
 function say(status, message) {
