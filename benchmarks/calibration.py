@@ -16,7 +16,7 @@ from zoo.terminal import printing
 
 POOL, FOILS = 36, 8
 # Participants and items in an experiment.
-SIZES = {"small": (6, 8), "large": (100, 8)}
+SIZES = {"small": (6, 8), "large": (60, 8)}
 # Experiments that share one call, and so its simulated subjects.
 TOGETHER = 25
 
@@ -31,7 +31,6 @@ class Case(NamedTuple):
 CASES = {
     "chess": Case("chess", {"beta": 0.5}),
     "sketch": Case("sketch", {"beta": 0.06}),
-    "nvdm": Case("text-nvdm", {"beta": 0.17}),
     "beta": Case("text", {"beta": 0.45}),
     "ability": Case("text", {"ability": -1.0}),
     "recall": Case("text", {"beta": 0.45, "ability": 0.5}),

@@ -20,8 +20,8 @@ _BEYOND = {
     "ability": ("worse than the model at its least able", "better than the model at its ablest"),
     "criterion": ("more yeses than the model gives", "fewer yeses than the model gives"),
 }
-# Fewer items than this have no correlation worth giving.
-FEWEST_ITEMS = 5
+# An item with fewer rows than this is mostly noise, and so is a correlation over fewer items.
+FEWEST_ROWS, FEWEST_ITEMS = 3, 5
 
 
 def tables(
@@ -48,12 +48,11 @@ def tables(
         )
         for name, mean in means.items():
             each = _items(seen, rows, name, mean)
-            varied = len(each) >= FEWEST_ITEMS and (each[["people", "model"]].nunique() > 1).all()
             measures.append(
                 {**labels, "measure": name, "rows": int((~np.isnan(mean.expected)).sum())}
                 | _interval("people", name, mean)
                 | {"model": mean.model, "fitted": name in fitted, "misfit": _misses(mean)}
-                | {"item_r": each["people"].corr(each["model"]) if varied else np.nan}
+                | {"item_r": _correlation(each.dropna())}
             )
             item = each.index.to_series().astype("Int64")
             about = {
@@ -127,4 +126,10 @@ def _items(seen: Observations, rows: np.ndarray, measure: str, mean: Mean) -> pd
     each = trials[trials.index >= 0].groupby(level=0)
     found = each.mean().assign(rows=each.size())[["rows", "people", "model"]]
     error = (trials["people"] - trials["model"]).std() / np.sqrt(found["rows"])
-    return found.assign(z=(found["people"] - found["model"]) / error.where(error > 0))
+    enough = (found["rows"] >= FEWEST_ROWS) & (error > 0)
+    return found.assign(z=(found["people"] - found["model"]) / error.where(enough))
+
+
+def _correlation(items: pd.DataFrame) -> float:
+    varied = len(items) >= FEWEST_ITEMS and (items[["people", "model"]].nunique() > 1).all()
+    return float(items["people"].corr(items["model"])) if varied else np.nan

@@ -28,7 +28,8 @@ CUTS, STEPS = 8, 5
 ABILITY_STEP = 1.5
 # A box from the rough look is widened by this much of log β, ability and nats.
 ROOM = np.array([[0.1], [0.2], [0.2]])
-CURVE = 200
+# The points of a drawn curve, and the log β over which its fine part joins the rest.
+CURVE, FADE = 200, 0.3
 
 
 class Found(NamedTuple):
@@ -77,13 +78,8 @@ class Search:
                 fine = self._surface(boxes, int(trials))
 
         logs = np.unique(np.linspace(limits[0, 0], limits[0, 1], CURVE))
-        curves = [
-            np.where(
-                (box[0, 0] <= logs) & (logs <= box[0, 1]),
-                *(self._curve(surface, rows, logs, each) for surface in (fine, rough)),
-            )
-            for rows, box, each in zip(self.groups, boxes, found, strict=True)
-        ]
+        own_groups = zip(self.groups, boxes, found, strict=True)
+        curves = [self._curve(rough, fine, logs, *each) for each in own_groups]
         means = [self._means(fine, number, each) for number, each in enumerate(found)]
         return Found(found, means, limits, np.exp(logs), np.array(curves))
 
@@ -144,10 +140,19 @@ class Search:
             for name in surface.measures_of(rows)
         }
 
-    def _curve(self, surface: Surface, rows: np.ndarray, logs: np.ndarray, at: Estimate) -> Any:
-        if self.fitted[0] not in surface.measures_of(rows):
+    def _curve(
+        self, rough: Surface, fine: Surface, logs: Any, rows: np.ndarray, box: Box, at: Estimate
+    ) -> Any:
+        """The fine curve within the box, which fades into the rough one outside it."""
+        if self.fitted[0] not in fine.measures_of(rows):
             return np.full(len(logs), np.nan)
-        return surface.expected(self.fitted[0], rows, [logs, at.best[[1]], at.best[[2]]])[:, 0, 0]
+
+        def along(surface: Surface, places: np.ndarray) -> np.ndarray:
+            return surface.expected(self.fitted[0], rows, [places, *at.best[1:, None]])[:, 0, 0]
+
+        inside = np.clip(logs, *box[0])
+        better = along(fine, inside) - along(rough, inside)
+        return along(rough, logs) + better * np.exp(-abs(logs - inside) / FADE)
 
 
 def _widened(box: Box, room: np.ndarray, limits: Box) -> Box:
