@@ -16,7 +16,7 @@ from zoo import cli
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SLOW = {"experiments.md", "finetuning.md", "scoreboard.md", "sketch.md", "text.md", "training.md"}
-SLOW |= {"planning.md"}
+SLOW |= {"calibration.md", "planning.md"}
 QUICK = [page for page in PAGES if page.name not in SLOW]
 
 

@@ -79,10 +79,7 @@ class Chess(Domain):
     def demo_choices(self, shipped: Sequence[Config]) -> dict[str, Any]:
         from chess import svg
 
-        return {
-            "skills": {config.name: config.variant["skill"] for config in shipped},
-            "pieces": {x: svg.piece(chess.Piece.from_symbol(x)) for x in "KQRBNPkqrbnp"},
-        }
+        return {"pieces": {x: svg.piece(chess.Piece.from_symbol(x)) for x in "KQRBNPkqrbnp"}}
 
     def demo_marks(self, result: Recall) -> dict[str, Any]:
         items = self.tasks.items(None, result, Row(None))

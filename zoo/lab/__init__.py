@@ -29,7 +29,7 @@ def calibrate(
 
     Args:
         model: A model, or anything that `load` takes.
-        observed: A table's file or a DataFrame, with the columns that docs/experiments.md lists.
+        observed: A table's file or a DataFrame, with the columns that docs/calibration.md lists.
         stimuli: The stimuli, as for `simulate`, if the table does not hold them.
         by: The columns whose groups are fitted apart. By default, condition and delay.
         measure: The scores to match. By default, all that the table has and the model suits.

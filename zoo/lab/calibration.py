@@ -13,7 +13,7 @@ from zoo.lab import comparison, design, observations
 from zoo.lab.detection import RATES
 from zoo.lab.fits import Calibration
 from zoo.lab.observations import Observations
-from zoo.lab.plan import Test, tasks_of
+from zoo.lab.plan import Test, tasks_of, warn
 from zoo.lab.search import PARAMETERS, Search
 from zoo.memory import delays, seeds
 from zoo.recall.model import Model
@@ -49,6 +49,7 @@ def calibrate(
     settings = model.settings(**seen.options, **options)
     if settings.get("ability") or {**seen.options, **options}.get("ability") is not None:
         given["ability"] = settings["ability"]
+    warn(model, [*seen.stimuli, *foils, *filter(None, seen.probes)], seen.rows)
 
     fitted = _fitted(model, seen, checks.several(measure))
     free = _free(model, fitted, given, fit)

@@ -49,7 +49,7 @@ class Observations:
     items: np.ndarray
     probes: np.ndarray
 
-    @property
+    @functools.cached_property
     def stimuli(self) -> list[Any]:
         return [row.stimulus for row in self.rows]
 

@@ -83,6 +83,12 @@ def read(model: Model, source: Any, options: dict[str, Any]) -> tuple[list[Row],
     raise ZooError("There are no stimuli.")
 
 
+def warn(model: Model, shown: Sequence[Any], rows: Sequence[Row]) -> None:
+    """Say what of some stimuli or probes the model cannot take in."""
+    if caution := tasks_of(model).caution(model, shown, rows):
+        logger.warning("%s", caution)
+
+
 @dataclass(frozen=True)
 class Plan:
     """Each of `groups` has its own subjects, whose traces pass through that group's ages.
@@ -144,9 +150,7 @@ class Plan:
         return int(np.clip(PIECE_ROWS // (self.recalls * max(width, 1)), 1, PIECE))
 
     def warn(self) -> None:
-        rows = [stimulus.row for stimulus in self.stimuli.values()]
-        if caution := tasks_of(self.model).caution(self.model, self.shown, rows):
-            logger.warning("%s", caution)
+        warn(self.model, self.shown, [stimulus.row for stimulus in self.stimuli.values()])
 
     def for_only(self, trials: Trials) -> "Plan":
         """With no more stimuli than a worker needs for these trials."""

@@ -31,11 +31,9 @@ def simulate(
     overwrite: bool = False,
     executor: Executor | None = None,
     progress: bool = True,
-    warn: bool = True,
-    strangers: bool = False,
     **options: Any,
 ) -> pd.DataFrame | int:
-    """See `Model.simulate`. With `strangers` every row is a new person, which steadies a mean."""
+    """See `Model.simulate`."""
     if output is not None:
         saving.check(output := Path(output).expanduser(), overwrite, source)
     rows, reading = read(model, source, options)
@@ -44,10 +42,9 @@ def simulate(
     what = "Stimuli × settings × ages × subjects" + " (without output=)" * (output is None)
     most = MAX_RECALLS if output is None else MAX_WRITTEN
     checks.whole(what, len(rows) * each * plan.recalls, 1, most)
-    if warn:
-        plan.warn()
+    plan.warn()
     # A person keeps one seed for all the stimuli.
-    fresh = 1 if model.has_people and not strangers else len(rows)
+    fresh = 1 if model.has_people else len(rows)
     root = int(seeds.one(seed)[0])
 
     def trials(numbers: np.ndarray) -> Trials:
