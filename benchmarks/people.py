@@ -1,4 +1,4 @@
-"""The manual's page "Compared with people", from its scores: `python -m benchmarks.people`."""
+"""The manual's scores of people, as a page and a picture: `python -m benchmarks.people`."""
 
 import math
 from collections.abc import Iterator
@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from zoo import human
-from zoo.human.results import UNITS
+from zoo.human.page import AXES, MODEL, PEOPLE, RATES, points_of
+from zoo.human.results import UNITS, Result
 
 DOCS = Path(__file__).parents[1] / "docs"
 _OPENING = """\
@@ -19,9 +21,9 @@ error (RMSE) or the correlation over items (r), with its 95% interval. After a /
 the group's ability fitted. The [scoreboard](scoreboard.md#reading-a-row) explains the columns, and
 [Figures](figures.md#beside-people) says what was fitted.
 
-`python -m benchmarks.people` writes this page from [scores.csv](scores.csv), which is
-`zoo score -o scores.csv`. [scores-nvdm.csv](scores-nvdm.csv) has the paper's word model, from
-`zoo score text-nvdm --scale 0.25`.
+`python -m benchmarks.people` writes this page, the README's picture and
+[scores.csv](scores.csv), which is `zoo score -o scores.csv`. [scores-nvdm.csv](scores-nvdm.csv) has
+the paper's word model, from `zoo score text-nvdm --scale 0.25`.
 """
 _COLUMNS = ("figure", "part", "people", "model", "ceiling", "best rival")
 
@@ -34,6 +36,37 @@ def page() -> str:
         lines += [_line(["---"] * len(_COLUMNS)), *map(_line, map(_cells, rows.itertuples())), ""]
         lines += dict.fromkeys(f"{figure.remark}\n" for figure in study.figures if figure.remark)
     return "\n".join(lines)
+
+
+def picture(result: Result) -> Figure:
+    """A study's held-out people, under the model with nothing fitted to them."""
+    rows = {row.figure.name: row for row in result.rows if row.part == "held out"}
+    figure = Figure((9, 2.9), layout="constrained")
+    *curves, words = figure.subplots(1, 3)
+    titles = {"serial position": "Which positions", "lag-CRP": "What comes next"}
+    for axes, (name, title) in zip(curves, titles.items(), strict=True):
+        along, points = rows[name].figure.by[-1], points_of(rows[name])
+        for _, line in points.groupby(["length", points[along] > 0]):
+            axes.plot(line[along], line["people"], "o", color=PEOPLE, ms=3)
+            axes.plot(line[along], line["model"], color=MODEL)
+        axes.set(title=title, xlabel=AXES[along], ylabel=RATES[rows[name].figure.measure])
+        axes.set_ylim(bottom=0)
+    curves[0].legend(["people", "model"], frameon=False, loc="lower right")
+    points = points_of(rows["per-word recall"])
+    words.plot(points["model"], points["people"], "o", color=MODEL, ms=3, alpha=0.5, mew=0)
+    title = f"Which words (r = {points['model'].corr(points['people']):.2f})"
+    words.set(title=title, xlabel="recall by the model", ylabel="recall by people")
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def main() -> None:
+    board = human.score()
+    board.save(DOCS / "scores.csv", overwrite=True)
+    (DOCS / "people.md").write_text(page(), encoding="utf-8")
+    [pazdera] = (result for result in board.results if result.study.name == "pazdera")
+    picture(pazdera).savefig(DOCS / "people.png", dpi=130)
 
 
 def _cells(row: Any) -> Iterator[str]:
@@ -58,4 +91,4 @@ def _line(cells: Any) -> str:
 
 
 if __name__ == "__main__":
-    (DOCS / "people.md").write_text(page(), encoding="utf-8")
+    main()

@@ -47,17 +47,25 @@ def render(board: "Scoreboard") -> str:
 
 def _picture(row: Row) -> str | None:
     """A PNG as a data address. People's curve is drawn even if the model has none."""
-    if row.people is None or not row.figure.by or (row.figure.kind == "items" and not row.model):
+    if not row.figure.by or (row.figure.kind == "items" and not row.model):
         return None
-    points = pd.DataFrame(row.people.cells, columns=row.figure.by).assign(
+    if (points := points_of(row)).empty:
+        return None
+    figure = _scatter(points) if row.figure.kind == "items" else _curves(row, points)
+    figure.savefig(content := io.BytesIO(), format="png", dpi=144)
+    return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
+
+
+def points_of(row: Row) -> pd.DataFrame:
+    """Each cell of a figure, with people's mean and the model's."""
+    if row.people is None:
+        return pd.DataFrame()
+    return pd.DataFrame(row.people.cells, columns=row.figure.by).assign(
         people=row.people.values,
         margin=row.people.margins or 0.0,
         model=row.model.values if row.model else np.nan,
         refit=row.with_ability.values if row.with_ability else np.nan,
     )
-    figure = _scatter(points) if row.figure.kind == "items" else _curves(row, points)
-    figure.savefig(content := io.BytesIO(), format="png", dpi=144)
-    return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
 
 
 def _curves(row: Row, points: pd.DataFrame) -> Figure:
