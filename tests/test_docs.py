@@ -44,6 +44,12 @@ def test_a_page(page, pgn_file, drawings_file, tmp_path, monkeypatch):
         assert stop.value.code == 0, line
 
 
+def test_the_readmes_first_answer(shipped):
+    text = PAGES[0].read_text(encoding="utf-8")
+    found = re.search(r"zoo recall text (.*) --seed (\d+)\n```\s+```text\n([^`]+)", text)
+    assert str(shipped("text").recall(found[1], seed=int(found[2]))).startswith(found[3])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["tour", "planning"])
 def test_a_notebook(name, tmp_path):
