@@ -17,7 +17,7 @@ from zoo.terminal import printing
 POOL, FOILS = 36, 8
 # Participants and items in an experiment.
 SIZES = {"small": (6, 8), "large": (60, 8)}
-# Experiments that share one call, and so its simulated subjects.
+# Experiments that share one call, and so its items and its simulated subjects.
 TOGETHER = 25
 
 
@@ -45,7 +45,7 @@ def main(
     experiments: int = 200,
     seed: int = 0,
 ) -> None:
-    """Each experiment draws its own items from a pool, and its own participants."""
+    """Each experiment has its own participants. Each call draws its items from a pool."""
     for name, chosen in itertools.product(cases or CASES, size or SIZES):
         calls = range(seed, seed + experiments // TOGETHER)
         fits = pd.concat(fitted(CASES[name], data, *SIZES[chosen], call) for call in calls)
@@ -60,16 +60,14 @@ def fitted(case: Case, data: Path, people: int, items: int, seed: int) -> pd.Dat
         foils = list(zoo.text.drm_lists())[-FOILS:]
         tests["recognition"] = tests["recall"] | {"criterion": criterion, "probes": foils}
     columns, parts = ["subject", "id", "probe", "old", *tasks_of(model).errors], []
-    for experiment in range(TOGETHER):
-        chosen, who = rng.permutation(POOL)[:items], int(rng.integers(2**31))
+    pool = [pool[place] for place in rng.permutation(POOL)[:items]]
+    for experiment, who in enumerate(rng.integers(2**31, size=TOGETHER).tolist()):
         for settings in tests.values():
-            made = model.simulate([pool[i] for i in chosen], subjects=people, seed=who, **settings)
-            made = made.assign(id=chosen[made["item"]]).filter(
-                [*columns, tasks_of(model).measures[0]]
-            )
+            made = model.simulate(pool, subjects=people, seed=who, **settings)
+            made = made.assign(id=made["item"]).filter([*columns, tasks_of(model).measures[0]])
             parts.append(made.assign(condition=experiment))
     observed = pd.concat(parts)
-    stimuli = pd.DataFrame({"id": range(POOL), "stimulus": model.plain(pool)})
+    stimuli = pd.DataFrame({"id": range(items), "stimulus": model.plain(pool)})
     if tasks_of(model).notes:
         stimuli["lure"] = [words.lure for words in pool]
     return zoo.calibrate(model, observed, stimuli=stimuli, fit=list(case.truth), seed=seed).table

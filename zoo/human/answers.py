@@ -36,6 +36,9 @@ def deal(study: Study, participant: Participant, people: int, seed: int) -> list
     return cases
 
 
+from zoo.lab.stimuli import Row
+
+
 class Answers:
     """A participant's answers to some of a study's trials, at one ability."""
 
@@ -116,7 +119,7 @@ class Answers:
     def _scores(self, name: str) -> pd.DataFrame:
         observed = domains.get(self._study.domain).tasks.observed
         answered = self._answered(lambda case: case.trial.studied)
-        values = [observed(None, case.trial.studied, answer)[name] for case, answer in answered]
+        values = [observed(None, Row(case.trial.studied), said)[name] for case, said in answered]
         return pd.DataFrame({"trial": range(len(values)), "value": values, "weight": 1})
 
     def _answered(self, stand_in: Callable[[Case], Any]) -> list[tuple[Case, Any]]:

@@ -125,7 +125,9 @@ def _items(seen: Observations, rows: np.ndarray, measure: str, mean: Mean) -> pd
     trials = pd.DataFrame(both, seen.clusters[rows]).dropna()
     each = trials[trials.index >= 0].groupby(level=0)
     found = each.mean().assign(rows=each.size())[["rows", "people", "model"]]
-    error = (trials["people"] - trials["model"]).std() / np.sqrt(found["rows"])
+    error = max(trials["people"].std(), (trials["people"] - trials["model"]).std()) / np.sqrt(
+        found["rows"]
+    )
     enough = (found["rows"] >= FEWEST_ROWS) & (error > 0)
     return found.assign(z=(found["people"] - found["model"]) / error.where(enough))
 

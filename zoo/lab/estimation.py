@@ -60,7 +60,8 @@ def estimate(grids: list[Grid], draws: int, rng: np.random.Generator) -> list[Es
     factors = np.hstack([x.people for x in grids]), np.hstack([x.items for x in grids])
     # One row shows no spread, so the model's stands in for it.
     alone = np.array([x.std() for grid in grids for x in grid.expected])
-    least = spread.least(values, alone * (ALONE if len(values) == len(grids) else 1))
+    events = np.hstack([grid.events for grid in grids])
+    least = spread.least(values, events, alone * (ALONE if len(values) == len(grids) else 1))
 
     # What the model expects of each stimulus is no noise, so a first fit takes it out.
     first = _places(_costs(grids, _whitens(grids, [*spread.parts(values, *factors), least])))
@@ -77,9 +78,9 @@ def mean(grid: Grid, draws: int, rng: np.random.Generator) -> Mean:
     expected, noise = grid.simulated(grid.point((0, 0, 0)))
     own = spread.parts(grid.values, grid.people, grid.items)
     misses = spread.parts(grid.values - expected, grid.people, grid.items, noise)
-    misses.append(spread.least(grid.values, np.zeros(1)))
+    misses.append(spread.least(grid.values, grid.events, np.zeros(1)))
     margin, tolerance = (
-        spread.reach(spread.errors(parts, draws, rng)).item()
+        spread.reach(spread.errors(parts, draws, rng)).round(5).item()
         if (~np.isnan(expected)).sum() > 1
         else np.nan
         for parts in (own, misses)

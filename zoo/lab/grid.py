@@ -6,6 +6,7 @@ import numpy as np
 
 from zoo.lab import spread
 from zoo.lab.observations import Observations
+from zoo.lab.scores import SMOOTH
 from zoo.lab.surface import Surface
 
 # The points along each axis, by how many axes there are.
@@ -33,6 +34,9 @@ class Grid:
         self.values = np.where(np.transpose([*self.cases.values()]) >= 0, scores, np.nan)
         self.means = np.nanmean(self.values, axis=0)
         self.people, self.items = seen.people[rows], seen.clusters[rows]
+        # What one event adds to a row, which may be a mean of several.
+        mixes = {name: surface.measured[name].mixes[x[x >= 0]] for name, x in self.cases.items()}
+        self.events = np.array([x.max() * (name not in SMOOTH) for name, x in mixes.items()])
         self.look_at(box)
 
     def look_at(self, box: Box) -> None:

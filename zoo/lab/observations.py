@@ -59,11 +59,13 @@ class Observations:
         probe = pd.factorize(self.probes)[0]
         return np.asarray(np.where(probe < 0, self.items, len(self.rows) + probe))
 
-    def trials(self, rows: np.ndarray) -> int:
-        """How many recalls or tests some rows are, whichever is more."""
+    def trials(self, rows: np.ndarray) -> float:
+        """How many recalls or tests some rows would be, if they had every stimulus as often."""
         probed = self.clusters[rows] >= len(self.rows)
         tests = set(zip(self.people[rows[probed]], self.items[rows[probed]], strict=True))
-        return max(len(tests), int((~probed).sum()))
+        items = set(self.items[rows])
+        share = 1 if -1 in items else len(items) / len(set(self.items))
+        return max(len(tests), int((~probed).sum())) / share
 
     def without(self, measures: Iterable[str]) -> "Observations":
         return dataclasses.replace(

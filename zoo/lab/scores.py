@@ -15,8 +15,9 @@ from zoo.lab.stimuli import Row
 from zoo.lab.tasks import Corrector, Tasks
 from zoo.recall.model import Model
 
-# The measures that run from 0 to 1. Any other is a count.
-SHARES = ("share", "squares", "chamfer", "lure_recalled", *RATES.values())
+# The measures that are no count of events, and those that run from 0 to 1.
+SMOOTH = ("share", "squares", "chamfer")
+SHARES = (*SMOOTH, "lure_recalled", *RATES.values())
 ALSO_CALLED = {"foil_alarms": ("false_alarms",)}
 
 

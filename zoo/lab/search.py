@@ -22,8 +22,8 @@ PARAMETERS = ("beta", "ability", "criterion")
 # the least.
 LEAST_TRIALS, MOST_TRIALS = 800, 8000
 # Curves bend at the schedule's knots, so β is simulated at each, and at up to CUTS steps from one
-# to the next: enough for STEPS across a group's box.
-CUTS, STEPS = 8, 5
+# to the next: enough for STEPS across a box. Between closer values, noise would pass for a slope.
+CUTS, STEPS = 8, 2.5
 # Ability is smooth. It is simulated at from 3 to 5 values, about this far apart.
 ABILITY_STEP = 1.5
 # A box from the rough look is widened by this much of log β, ability and nats.
@@ -86,9 +86,9 @@ class Search:
     def _surface(self, boxes: Sequence[Box], trials: int, stride: int | None = None) -> Surface:
         betas, settings = [self.held["beta"]] if "beta" in self.held else [], [self.settings]
         lattice = np.log(np.geomspace(*self.model.beta_range, CUTS * (KNOTS - 1) + 1))
-        for box in () if betas else boxes:
-            low, high = np.interp(box[0], lattice, np.arange(len(lattice)))
-            step = stride or 2 ** int(np.log2(np.clip((high - low) / STEPS, 1, CUTS / 2)))
+        ends = np.interp(np.array(boxes)[:, 0], lattice, np.arange(len(lattice)))
+        step = stride or 2 ** int(np.log2(np.clip(np.median(np.diff(ends)) / STEPS, 1, CUTS / 2)))
+        for low, high in () if betas else ends:
             places = np.arange(low // step, np.ceil(high / step) + 1).astype(int) * step
             betas += rounded(np.exp(lattice[places]), self.model.beta_range, 3).tolist()
         if "ability" not in self.held:

@@ -47,10 +47,13 @@ def parts(
     return [trials, by_people, by_items, known]
 
 
-def least(values: np.ndarray, alone: np.ndarray) -> Part:
-    """A count may have had no event, so it is allowed one. A mean of one row is off by `alone`."""
-    counts, whole = (~np.isnan(values)).sum(axis=0), (np.nan_to_num(values) % 1 == 0).all(axis=0)
-    sizes = np.where(counts > 1, whole / counts, alone)
+def least(values: np.ndarray, events: np.ndarray, alone: np.ndarray) -> Part:
+    """A count may have had no event, so it is allowed one, which adds `events` to its row.
+
+    A mean of one row is off by `alone`.
+    """
+    counts = (~np.isnan(values)).sum(axis=0)
+    sizes = np.where(counts > 1, events / counts, alone)
     return Part(np.diag(sizes**2), np.full(len(sizes), MANY))
 
 
