@@ -19,7 +19,7 @@ DELAYS = {0.3: "immediate", 0.7: "1 day", 1.2: "2 weeks"}
 @pytest.fixture(scope="module")
 def people(shipped):
     table = shipped("chess").simulate(
-        BOARDS, beta=list(DELAYS), subjects=40, between=True, seed=1, certainty=0.5
+        BOARDS, beta=list(DELAYS), subjects=40, between=True, seed=0, certainty=0.5
     )
     return table.assign(delay=table["beta"].map(DELAYS))[
         ["subject", "delay", "item", "stimulus", "recalled", "share"]

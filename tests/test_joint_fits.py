@@ -11,6 +11,7 @@ from export_writers import CHAIR, SLEEP, TYPED, json2csv, jspsych, screen
 import zoo
 from zoo.inputs.sheets import Reading
 from zoo.lab import observations, search, spread
+from zoo.lab.probes import Testing as Said
 
 LISTS = [zoo.text.drm_lists()[lure] for lure in ("sleep", "music", "window", "chair")]
 FOILS = ["volcano", "spoon", "harbor", "violin", "carpet", "tiger", "lemon", "pencil"]
@@ -35,10 +36,12 @@ def probed(shipped):
 
 @pytest.fixture
 def read(shipped):
-    def run(table, stimuli=None, foils=(), measure=None, **reading):
+    def run(table, stimuli=None, foils=(), final_test=None, old_code=None, **reading):
         how = Reading.take(reading)
         model = shipped("text")
-        return observations.read(model, table, stimuli, None, measure, how, {}, foils=foils)
+        return observations.read(
+            model, table, stimuli, None, None, how, {}, testing=Said(foils, final_test, old_code)
+        )
 
     return run
 
@@ -145,6 +148,58 @@ def test_an_exports_probes_test_all_since_the_last_test(read, file):
     assert set(seen.people) == {0}
 
 
+def test_probes_in_the_column_of_the_studied_words(read, file):
+    answers = {"bed": "f", "car": "j", "sit": "j"}
+    rows = jspsych(TYPED[:2]) + [screen(f"<p>{k}</p>", v, task="test") for k, v in answers.items()]
+    rows = [row | {"trial_index": number} for number, row in enumerate(rows)]
+    columns = {"recalled": "response", "old": "response", "probe": "stimulus", "words": "stimulus"}
+    how = {"columns": columns, "where": {"task": ["study", "recall", "test"]}}
+    seen = read(file("a.csv", json2csv(rows)), old_code="F", **how)
+    assert seen.scores[["share", "hits", "foil_alarms"]].mean().tolist() == [0.375, 0.5, 0]
+    with pytest.raises(zoo.ZooError, match="old_code"):
+        read(file("b.csv", json2csv(rows)), **how)
+
+
+def test_a_final_test_is_of_all_the_lists_with_their_lures(read):
+    whole = tuple(word for each in LISTS for word in each.words)
+    means = pd.DataFrame({"share": [0.6, 0.5], "hits": 0.7, "lure_alarms": 0.6})
+    with pytest.raises(zoo.ZooError, match="final_test=True"):
+        read(means, LISTS)
+    assert read(means, LISTS, final_test=False).tested.tolist() == [-1, -1]
+    seen = read(means, LISTS, final_test=True)
+    assert (seen.items.tolist(), seen.pool, seen.stimuli[seen.tested[0]]) == ([-1, -1], 4, whole)
+    assert list(seen.tests[-1].values()).count("lure") == 4
+
+    answers = pd.DataFrame({"subject": 1, "probe": ["bed", "music", "car"], "old": [1, 1, "None"]})
+    assert list(read(answers, LISTS, final_test=True).scores) == ["hits", "lure_alarms"]
+    recalled = [{"subject": 1, "lure": x.lure, "words": x.words, "share": 0.5} for x in LISTS]
+    both = pd.concat([pd.DataFrame(recalled), answers.assign(words=" ".join(whole))])
+    assert list(read(both).scores) == ["share", "hits", "lure_alarms"]
+
+
+def test_a_ceiling_is_a_misfit_and_a_measure_with_no_lures_is_named(shipped, caplog):
+    rates = {"subject": range(8), "hits": 1, "lure_alarms": 0.5, "false_alarms": 0}
+    how = {"stimuli": [LISTS[0].words], "probes": FOILS, "beta": 0.5, "ability": 0}
+    fit = zoo.calibrate(shipped("text"), pd.DataFrame(rates), **how)
+    assert fit.measures["measure"].tolist() == ["hits", "foil_alarms"]
+    assert "misses" in fit.table["note"][0]
+    assert "lure_alarms is left out" in caplog.text
+
+
+@pytest.mark.slow
+def test_a_calibrated_delay_has_its_criterion(shipped, probed, tmp_path):
+    strict = probed.assign(delay="0")
+    lenient = probed.assign(delay="1 week", old=probed["evidence"] > -1.5)
+    table = pd.concat([strict, lenient])[[*IDS, "delay", "probe", "old"]]
+    fit = zoo.calibrate(shipped("text"), table, ability=1)
+    fit.model.save(tmp_path / "mine")
+    design = {"stimuli": LISTS[:1], "delay": ["0", "1 week"], "probes": FOILS}
+    made = zoo.load(tmp_path / "mine").simulate(**design)
+    assert made["criterion"].unique() == pytest.approx(fit.table["criterion"], abs=1e-3)
+    assert covers(fit.table.iloc[1], {"criterion": -1.5})
+    assert set(fit.model.simulate(**design, criterion=2)["criterion"]) == {2}
+
+
 def test_intrusions_include_the_lure(read):
     table = pd.DataFrame({"words": "bed rest", "lure": "sleep", "participant": [1, 2]})
     typed = read(table.assign(recalled=["bed sleep cat qzxv", "rest"]))
@@ -165,6 +220,10 @@ def test_intrusions_include_the_lure(read):
         ({"words": "", "probe": ["bed"], "old": 1}, "what was studied before this probe"),
         ({"words": ["bed rest", ""], "probe": ["bed", "car"], "old": 1}, "no stimulus"),
         ({"words": "bed rest", "share": [0.5, None], "probe": [None, "bed"], "old": 1}, "whose"),
+        (
+            {"words": "bed", "probe": ["bed", "car"], "old": 1, "condition": ["target", "foil"]},
+            "kind",
+        ),
         ({"words": ["bed rest"], "hits": 0.9, "false_alarms": 0.1}, "give the foils"),
         ({"words": ["bed rest"], "share": 0.5, "intrusions": "5%"}, "must be a count"),
         (
@@ -174,7 +233,7 @@ def test_intrusions_include_the_lure(read):
                 "probe": ["bed", "car"] * 10,
                 "old": [0, 1] * 10,
             },
-            "1 or yes for old",
+            "which answer means old",
         ),
     ],
 )

@@ -11,6 +11,7 @@ from cases import CASES, HOUSE, slow_except
 import zoo
 from zoo.domains.examples import digest
 from zoo.fit import checkpoints
+from zoo.recall import runtime
 
 JARGON = ["zorblat", "quuxify", "frobnitz", "snarfle", "wibblet", "plonkus"]
 
@@ -90,8 +91,20 @@ def test_a_killed_run_resumes_and_the_command_reports(
     assert again.config.data["validation_games"] == 0
 
 
+@pytest.mark.slow
+def test_a_model_keeps_a_share_of_what_it_learns(shipped, pgn_file):
+    parent = shipped("chess-0.001")
+    tuned = (
+        parent.finetune(pgn_file, epochs=1, progress=False, **k) for k in ({"specialise": 1}, {})
+    )
+    before, whole, usual = (runtime.weights(model.path / "1") for model in (parent, *tuned))
+    for name, values in before.items():
+        np.testing.assert_allclose(usual[name] - values, 0.6 * (whole[name] - values), atol=1e-5)
+    assert any((usual[name] != values).any() for name, values in before.items())
+
+
 @pytest.mark.parametrize(
-    "settings", [{"latents": 8}, {"beta_range": (0.1, 1)}, {"strategy": "fast"}]
+    "settings", [{"specialise": 2}, {"latents": 8}, {"beta_range": (0.1, 1)}, {"strategy": "fast"}]
 )
 def test_the_network_and_its_range_cannot_change(shipped, pgn_file, settings):
     with pytest.raises(zoo.ZooError, match="must be one of|keeps the parent's"):

@@ -20,7 +20,9 @@ PRESETS = {
     ),
 }
 
-TUNING = Tuning(Fitting(epochs=4, batch_size=256, learning_rate=5e-4, weight_decay=0.3), 600_000)
+TUNING = Tuning(
+    Fitting(epochs=4, batch_size=256, learning_rate=5e-4, weight_decay=0.3), 600_000, 0.6
+)
 
 CARD = CardText(
     summary="A β-VAE that recalls a chess position, with errors shaped by the games it has seen.",

@@ -20,6 +20,7 @@ from zoo.terminal import options as o
 
 StimulusFiles = Annotated[list[Path], Argument(help="The domain's files, or a table.")]
 Probes = Annotated[list[str] | None, Option(help="Foils for recognition, or a file.")]
+OldCode = Annotated[str | None, Option(help="The answer that means old, such as a key.")]
 Criterion = Annotated[float | None, Option(help="Test recognition: old above this.")]
 
 
@@ -114,6 +115,11 @@ def calibrate(
     beta: Annotated[float | None, Option(help="Hold β at this.")] = None,
     criterion: Annotated[float | None, Option(help="Hold the criterion at this.")] = None,
     probes: Annotated[list[str] | None, Option(help="The foils behind a column of rates.")] = None,
+    final_test: Annotated[
+        bool | None,
+        Option("--final-test/--test-each", help="Was recognition tested once, after all stimuli?"),
+    ] = None,
+    old_code: OldCode = None,
     exact: Annotated[bool, Option("--exact", help="Count no misspelling or plural.")] = False,
     save: Annotated[Path | None, Option(help="A folder for the model with its delay map.")] = None,
     seed: Annotated[int, Option(help="Fixes the subjects and the intervals' draws.")] = 0,
@@ -139,7 +145,7 @@ def calibrate(
         "beta": beta,
         "criterion": criterion,
     }
-    chosen["probes"] = probes_in(memory, probes)
+    chosen |= {"probes": probes_in(memory, probes), "final_test": final_test, "old_code": old_code}
     found = zoo.calibrate(
         memory, observed, stimuli=stimuli, by=by, exact=exact, seed=seed, **chosen
     )

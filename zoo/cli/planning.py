@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import zoo
-from zoo.cli.experimenting import Criterion, Probes, StimulusFiles, probes_in
+from zoo.cli.experimenting import Criterion, OldCode, Probes, StimulusFiles, probes_in
 from zoo.errors import ZooError
 from zoo.inputs import checks
 from zoo.lab.saving import Tabled
@@ -94,6 +94,7 @@ def power(
 def roc(
     table: Annotated[Path, Argument(help="A row for each probe, from simulate or from people.")],
     by: Annotated[list[str] | None, Option(help="A column to group by. May be repeated.")] = None,
+    old_code: OldCode = None,
     output: Output = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -102,7 +103,9 @@ def roc(
 ) -> None:
     """Report a test of recognition: hits, false alarms, d′, the ROC and the zROC."""
     _claim(output, overwrite, table)
-    printing.results([zoo.roc(table, by=by, **chosen)], True, json, output, overwrite)
+    printing.results(
+        [zoo.roc(table, by=by, old_code=old_code, **chosen)], True, json, output, overwrite
+    )
 
 
 def _claim(output: Path | None, overwrite: bool, *inputs: Any) -> None:

@@ -78,10 +78,14 @@ class Preset:
 
 @dataclass(frozen=True)
 class Tuning:
-    """How to fine-tune: up to `fitting.epochs`, but only as many as show about `examples`."""
+    """How to fine-tune: up to `fitting.epochs`, but only as many as show about `examples`.
+
+    The parent's weights then keep the share `specialise` of their change, which spares its skill.
+    """
 
     fitting: Fitting
     examples: int
+    specialise: float = 1.0
 
 
 @dataclass(frozen=True)

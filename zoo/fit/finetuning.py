@@ -13,7 +13,8 @@ from zoo.domains.presets import Preset
 from zoo.errors import ZooError
 from zoo.fit import devices, loop, plans
 from zoo.fit.batches import Batches
-from zoo.inputs import files
+from zoo.inputs import checks, files
+from zoo.memory.rows import Arrays
 from zoo.program import exporting
 from zoo.recall.model import Model
 from zoo.store.config import Config, check_name
@@ -34,6 +35,8 @@ def finetune(
     """A new model. Its config's `training["held_out"]` has the loss before and after."""
     parent, name = model.config, _name(model, name)
     strategy = devices.strategy_for(strategy)
+    usual = domains.get(parent.domain).tuning.specialise
+    specialise = checks.number("specialise", settings.pop("specialise", usual), 0, 1)
     preset, dataset = _plan(parent, data, settings, grow=True)
     weights = model.keras_model().named_arrays()
     vae, record = loop.fit(
@@ -45,6 +48,8 @@ def finetune(
         strategy=strategy,
         start=weights,
     )
+    _draw_back(vae, weights, specialise)
+    record["specialise"] = specialise
     if dataset.validation:
         before = build(vae.origin, preset.fitting.tilt, seed=preset.fitting.seed)
         before.inherit(weights, dataset.training)
@@ -105,6 +110,14 @@ def from_keras(model: Model, vae: Any, name: str | None, data: Any) -> Model:
         seen=sorted(seen),
     )
     return exporting.to_model(weights, config)
+
+
+def _draw_back(vae: BetaVAE, parent: Arrays, kept: float) -> None:
+    """Keep a share of each weight's change. The rows of new words and labels keep it all."""
+    for name, values in vae.named_arrays().items():
+        mixed, old = np.array(values), tuple(map(slice, parent[name].shape))
+        mixed[old] = parent[name] + kept * (mixed[old] - parent[name])
+        vae.named_weights()[name].assign(mixed)
 
 
 def _name(model: Model, name: str | None) -> str:

@@ -15,6 +15,7 @@ from zoo.human.catalog import Study
 from zoo.human.designs import Boards, Case, Lists, OldNew, Recognition
 from zoo.human.figures import Estimate, Figure, Part, Tally
 from zoo.lab.participants import CannotExpress, Participant
+from zoo.lab.stimuli import Row
 from zoo.memory import seeds
 
 # Trials to a call of the participant, which bounds its memory.
@@ -34,9 +35,6 @@ def deal(study: Study, participant: Participant, people: int, seed: int) -> list
             trial = dataclasses.replace(case.trial, person=person, seed=number)
             cases.append(Case(trial, {"person": person, **case.tags}, case.probe_tags))
     return cases
-
-
-from zoo.lab.stimuli import Row
 
 
 class Answers:

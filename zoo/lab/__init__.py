@@ -40,7 +40,8 @@ def calibrate(
         resamples: How many draws the intervals come from.
         progress: Whether to show a progress bar.
         **options: The domain's options, such as `certainty`. A calibrated model keeps them.
-            A `beta`, `ability` or `criterion` is held. `probes` are the foils behind any rates.
+            A `beta`, `ability` or `criterion` is held.
+            `probes`, `final_test` and `old_code` describe a test of recognition.
             Also `columns`, `where`, `sheet` and the stimuli's `layout`: see docs/tables.md.
     """
     from zoo.lab import calibration

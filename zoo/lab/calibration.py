@@ -1,5 +1,6 @@
 """`zoo.calibrate`: what is fitted to which measures, for which groups, and the tables of it."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -14,9 +15,12 @@ from zoo.lab.detection import RATES
 from zoo.lab.fits import Calibration
 from zoo.lab.observations import Observations
 from zoo.lab.plan import Test, tasks_of, warn
+from zoo.lab.probes import Testing
 from zoo.lab.search import PARAMETERS, Search
 from zoo.memory import delays, seeds
 from zoo.recall.model import Model
+
+logger = logging.getLogger("zoo")
 
 
 def calibrate(
@@ -35,7 +39,12 @@ def calibrate(
     if model.config.schedule is None:
         raise ZooError(f"{model.name} has one β alone, so there is nothing to fit.")
     reading, exact = Reading.take(options), checks.flag("exact", exact)
-    foils = Test.of(model, False, 0, options.pop("probes", None)).foils
+    foils, final = (
+        Test.of(model, False, 0, options.pop("probes", None)).foils,
+        options.pop("final_test", None),
+    )
+    final = None if final is None else checks.flag("final_test", final)
+    testing = Testing(foils, final, options.pop("old_code", None))
     if any(map(checks.is_flat, options.values())):
         raise ZooError("Calibrate at one value of each option.")
     given = {
@@ -45,7 +54,9 @@ def calibrate(
     }
     draws, seed = checks.whole("resamples", resamples, 100, 100_000), int(seeds.one(seed)[0])
     by = None if by is None else design.levels(by)
-    seen = observations.read(model, observed, stimuli, by, measure, reading, options, exact, foils)
+    seen = observations.read(
+        model, observed, stimuli, by, measure, reading, options, exact, testing
+    )
     settings = model.settings(**seen.options, **options)
     if settings.get("ability") or {**seen.options, **options}.get("ability") is not None:
         given["ability"] = settings["ability"]
@@ -62,6 +73,13 @@ def calibrate(
         model, seen, groups, families, fitted, held, settings, draws, seed, progress
     ).run()
 
+    for name in set(seen.scores).difference(*found.means):
+        logger.warning(
+            "%s is left out, since the model has nothing to score it on. It needs probes and lures "
+            "that the model knows, and a list's lure comes from a column lure.",
+            name,
+        )
+
     matter = {"beta", *["criterion"] * bool(set(seen.scores) & set(RATES.values()))}
     provenance = {
         "model": model.name,
@@ -71,6 +89,7 @@ def calibrate(
         "held": {name: value for name, value in held.items() if name in matter},
         "unused_columns": seen.unused,
         "exact": exact,
+        "final_test": final,
     }
     return Calibration(
         *comparison.tables(model, seen, groups, found, fitted, free),

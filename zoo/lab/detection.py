@@ -74,19 +74,22 @@ class Detection(Tabled):
         )
 
 
-def roc(table: Any, *, by: str | Sequence[str] | None = None, **reading: Any) -> Detection:
+def roc(
+    table: Any, *, by: str | Sequence[str] | None = None, old_code: Any = None, **reading: Any
+) -> Detection:
     """Report a test of recognition, by a model or by people.
 
     Args:
         table: A DataFrame or a file, with a row for each probe: its `kind` (target, lure or foil),
             whether it was called `old`, and for the curves its `evidence`, such as a rating.
         by: The columns whose groups are reported apart. By default, a simulation's settings.
+        old_code: The answer that means old, such as a key, if it is not 1 or yes.
         **reading: `columns`, `where` and `sheet`: see docs/tables.md.
     """
     how = Reading.only(reading)
     how.check(["kind", "old", "evidence"])
     read = tables.read(table, re.compile("kind|old"), how, _NEEDS).filtered()
-    trials = _trials(read)
+    trials = _trials(read, old_code)
     names = _settings(read) if by is None else list(map(read.column, checks.several(by)))
     answered = trials["old"].notna()
     keys = [read.cells[name].to_numpy()[answered] for name in names] or np.zeros(answered.sum())
@@ -110,9 +113,18 @@ def kinds(table: Table, name: Any) -> pd.Series:
     return meant
 
 
-def answers(table: Table, name: Any) -> pd.Series:
-    """1 for old, 0 for new, and NaN for no answer."""
-    return _column(table, name, lambda x: ANSWERS[label(x)], "1 or 0, yes or no, or old or new")
+def answers(table: Table, name: Any, old_code: Any) -> pd.Series:
+    """1 for old, 0 for new, and NaN for no answer, which PsychoPy writes as None."""
+    meanings, wanted = ANSWERS, "1 or 0, yes or no, or old or new (or say old_code=, --old-code)"
+    if old_code is not None:
+        codes = {label(cell) for cell in table.cells[name].unique() if not blank(cell)} - {"none"}
+        if label(old_code) not in codes or len(codes) > 2:
+            raise table.error(
+                f"{name!r} must hold {old_code!r} for old and one code for new, and holds: "
+                f"{', '.join(sorted(codes)):.100}."
+            )
+        meanings = {code: float(code == label(old_code)) for code in codes}
+    return _column(table, name, lambda x: (meanings | {"none": np.nan})[label(x)], wanted)
 
 
 def _column(table: Table, name: Any, read: Callable[[Any], Any], wanted: str) -> pd.Series:
@@ -126,11 +138,11 @@ def _column(table: Table, name: Any, read: Callable[[Any], Any], wanted: str) ->
     return pd.Series(cells.map(meant).to_numpy())
 
 
-def _trials(table: Table) -> pd.DataFrame:
+def _trials(table: Table, old_code: Any) -> pd.DataFrame:
     kind, old, evidence = (table.one([role]) for role in ("kind", "old", "evidence"))
     if kind is None or old is None:
         raise table.error(f"{table.listing} {_NEEDS}")
-    trials = pd.DataFrame({"kind": kinds(table, kind), "old": answers(table, old)})
+    trials = pd.DataFrame({"kind": kinds(table, kind), "old": answers(table, old, old_code)})
     trials["evidence"] = np.nan
     if evidence is not None:
         trials["evidence"] = _column(table, evidence, _finite, "a finite number")

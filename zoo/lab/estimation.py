@@ -114,7 +114,7 @@ class _Fit:
     def estimate(self, number: int) -> Estimate:
         grid, place = self.grids[number], self.places[number]
         within = [self.costs[number] <= self.least + x for x in self.thresholds[number]]
-        bits = grid.surface.bits_of(grid.seen.items[grid.rows], grid.axes)[..., 0]
+        bits = grid.surface.bits_of(grid.rows, grid.axes)[..., 0]
         possible = bits[within[0 if len(bits) > 1 else 1].any(axis=2)]
         return Estimate(
             grid.point(place),

@@ -61,7 +61,9 @@ def _curves(axes: "Axes", fit: "Calibration") -> None:
 def _beside(axes: "Axes", fit: "Calibration", name: str) -> None:
     """A perfect model is on the diagonal."""
     items, means = (table[table["measure"] == name] for table in (fit.items, fit.measures))
-    axes.plot(items["model"], items["people"], ".", color=GREY, alpha=0.6, label="item")
+    axes.plot(
+        items["model"], items["people"], ".", color=GREY, alpha=0.6, label="item" * bool(len(items))
+    )
     for misfit, some in means.groupby("misfit"):
         style: dict[str, Any] = {"color": RED if misfit else plots.BLUE}
         axes.vlines(some["model"], some["people_low"], some["people_high"], **style)

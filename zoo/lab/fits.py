@@ -15,6 +15,7 @@ from zoo.memory import delays
 from zoo.memory.betas import rounded
 from zoo.memory.results import described
 from zoo.recall.model import Model
+from zoo.store.config import DelayMap
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,15 +57,18 @@ class Calibration(saving.Tabled):
         rising = isotonic_regression(np.log(self.table["beta"]), weights=self.table["rows"]).x
         betas = rounded(np.exp(rising), self.fitted_to.beta_range)
         ability = self.table.filter(["ability"]).iloc[0].round(3).to_dict()
-        return self.fitted_to.with_calibration(
-            {
-                "delays": [str(delay) for delay in self.table["delay"]],
-                "seconds": [delays.seconds(delay) for delay in self.table["delay"]],
-                "betas": betas.tolist(),
-                "measure": self.measure,
-                "settings": {**self.provenance["settings"], **ability},
-            }
-        )
+        held = self.provenance["held"].get("criterion", np.nan)
+        criteria = self.table.get("criterion", pd.Series(held, self.table.index)).dropna().round(3)
+        found: DelayMap = {
+            "delays": [str(delay) for delay in self.table["delay"]],
+            "seconds": [delays.seconds(delay) for delay in self.table["delay"]],
+            "betas": betas.tolist(),
+            "measure": self.measure,
+            "settings": {**self.provenance["settings"], **ability},
+        }
+        if len(criteria) == len(self.table):
+            found["criteria"] = criteria.tolist()
+        return self.fitted_to.with_calibration(found)
 
     def to_dict(self) -> dict[str, Any]:
         about = {"measure": self.measure, "by": self.by, "parameters": self.parameters}
@@ -114,4 +118,8 @@ class Calibration(saving.Tabled):
 
 def _with_interval(table: pd.DataFrame, name: str) -> list[str]:
     ends = table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-    return ["{:.3g} ({:.3g} to {:.3g})".format(*x).replace("nan", "?") for x in ends]
+    return ["{} ({} to {})".format(*map(_short, x)) for x in ends]
+
+
+def _short(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}".replace("nan", "?")

@@ -27,7 +27,7 @@ class Grid:
         box: Box,
         measures: Iterable[str],
     ) -> None:
-        self.surface, self.seen, self.rows = surface, seen, rows
+        self.surface, self.rows = surface, rows
         self.measures = [name for name in measures if name in surface.measures_of(rows)]
         self.cases = {name: surface.measured[name].cases[rows] for name in self.measures}
         scores = seen.scores[self.measures].to_numpy()[rows]

@@ -131,7 +131,7 @@ def choose(
     checks.whole("For the stimuli that have a score, sets", sets, 1, len(known))
     found.insert(0, "set", pd.Series(matched(known.to_numpy(), sets) + 1, known.index, "Int64"))
     theirs = theirs.rename(columns=lambda c: f"input_{c}" if c in found or c in last else c)
-    provenance = measuring.provenance(model, root, options) | {"subjects": subjects}
+    provenance = measuring.provenance(model, root, options, test) | {"subjects": subjects}
     return Choice(pd.concat([theirs, found, last], axis=1), measures, provenance)
 
 

@@ -21,18 +21,23 @@ def test_for(model: Model, measures: Sequence[str], options: dict[str, Any]) -> 
     if all(rates):
         return Test.of(model, False, criterion, () if probes is None else probes)
     if any(rates) or criterion is not None or probes is not None:
-        raise ZooError(f"The measures of recognition are {', '.join(RATES.values())}.")
+        raise ZooError(
+            f"The measures of recognition are {', '.join(RATES.values())}. Name only those with "
+            "measure= (--measure), or for recall leave out criterion and probes."
+        )
     return Test()
 
 
 def provenance(
-    model: Model, seed: int, options: Mapping[str, Any], varied: str = ""
+    model: Model, seed: int, options: Mapping[str, Any], test: Test, varied: str = ""
 ) -> dict[str, Any]:
     """What a result came from, with the defaults that the model was loaded with."""
     settings = {} if "delay" in (varied, *options) else {"beta": model.beta}
     # As Python's own numbers: a fitted β is one of NumPy's.
     settings |= model.settings() | dict(zip(options, design.levels(options.values()), strict=True))
     settings.pop(varied, None)
+    if test.criterion is not None and not (test.usual and "delay" in (varied, *options)):
+        settings["criterion"] = test.criterion
     return {
         "model": model.name,
         "weights": model.config.weights,

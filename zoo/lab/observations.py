@@ -17,6 +17,7 @@ from zoo.inputs.tables import Table, blank, label, settle
 from zoo.lab import design, probes, responses, scores
 from zoo.lab.detection import RATES
 from zoo.lab.plan import tasks_of
+from zoo.lab.probes import Testing
 from zoo.lab.responses import Responses
 from zoo.lab.shown import Shown
 from zoo.lab.stimuli import Row
@@ -29,16 +30,17 @@ _MATCH = ["typed", "studied", "participant", "where"]
 
 @dataclass(frozen=True)
 class Observations:
-    """`scores`, `groups`, `people`, `items` and `probes` have an entry for each row.
+    """`scores`, `groups`, `people`, `items`, `tested` and `probes` have an entry for each row.
 
-    An item is a place in `rows` and `names`, or -1 for a mean over them all. A probe is None,
-    except in a row that answers one. For rows that give rates, `tests` has each item's probes and
-    their kinds. `options` are those that the table's columns set. `matches` has each typed word
-    that counted as another.
+    An item is a place in `rows` and `names`, or -1 for a mean over the first `pool` of them.
+    `tested` is the item that a row's recognition is of. A probe is None, except in a row that
+    answers one. For rows that give rates, `tests` has each item's probes and their kinds. `options`
+    are those that the table's columns set. `matches` has each typed word that counted as another.
     """
 
     rows: list[Row]
     names: list[str]
+    pool: int
     tests: list[dict[Any, str]]
     options: Mapping[str, Any]
     unused: list[str]
@@ -47,6 +49,7 @@ class Observations:
     groups: pd.DataFrame
     people: np.ndarray
     items: np.ndarray
+    tested: np.ndarray
     probes: np.ndarray
 
     @functools.cached_property
@@ -87,21 +90,18 @@ def read(
     reading: Reading,
     options: Mapping[str, Any],
     exact: bool = False,
-    foils: Sequence[Any] = (),
+    testing: Testing = Testing(),  # noqa: B008
 ) -> Observations:
-    """`source` is the stimuli, if they are apart. It takes the part of `reading` that is theirs.
-
-    `foils` are those of a test for which the table gives only rates.
-    """
+    """`source` is the stimuli, if they are apart. It takes the part of `reading` that is theirs."""
     tasks, wanted = tasks_of(model), checks.several(measure)
-    found = responses.read(model, tasks, observed, reading, source is not None, by, wanted, foils)
+    found = responses.read(model, tasks, observed, reading, source is not None, by, wanted, testing)
     table, cells, person = found.table, found.table.cells, found.person
     shown = Shown(model, tasks, None if source is None else tasks.rows(source, found.theirs))
-    items = shown.read(found)
+    people = np.arange(len(cells)) if person is None else pd.factorize(cells[person].map(label))[0]
+    items, tested = shown.read(found, people, testing.final_test)
     made, asked, matches = _scored(found, shown, items, exact)
     groups = {role: _labels(role, cells[name]) for role, name in found.grouping.items()}
     labels, kept = pd.DataFrame(groups, range(len(cells))), made.notna().any(axis=1).to_numpy()
-    people = np.arange(len(cells)) if person is None else pd.factorize(cells[person].map(label))[0]
     _check_repeats(found, labels.assign(_who=people, _what=items, _probe=pd.factorize(asked)[0]))
 
     setting = design.option_columns(model, dict(cells.items()), reading, options)
@@ -112,18 +112,19 @@ def read(
         + ", ".join(f"{role} in {name!r}" for name, role in used.items() if name is not None)
         + ", each row a participant" * (person is None)
         + ", each row a mean over all the stimuli" * (-1 in items)
-        + ", each probe a test of all since the last test" * shown.joins
+        + ", recognition tested after several stimuli" * (len(shown.rows) > shown.pool)
     )
     rated = shown.rows * bool(found.columns.numbers.keys() & RATES.values())
     return Observations(
         shown.rows,
         shown.names,
-        [probes.kinds_of(model, tasks, row, row.stimulus, foils) for row in rated],
+        shown.pool,
+        [probes.kinds_of(model, tasks, row, row.stimulus, testing.foils) for row in rated],
         {option: _constant(table, name) for option, name in setting.items()},
         [str(name) for name in cells if name not in used],
         pd.DataFrame(matches, columns=_MATCH),
         *(frame[kept].reset_index(drop=True) for frame in (made, labels)),
-        *(np.asarray(column)[kept] for column in (people, items, asked)),
+        *(np.asarray(column)[kept] for column in (people, items, tested, asked)),
     )
 
 
@@ -141,15 +142,16 @@ def _scored(
         try:
             _check_labels(record, found.grouping, found.person)
             if len(values) < found.recalls:
-                own, near = scorer(record, shown.rows if item < 0 else [shown.rows[item]])
+                own, near = scorer(
+                    record, shown.rows[: shown.pool] if item < 0 else [shown.rows[item]]
+                )
                 values.append(own)
                 matches += [(*pair, record.get(found.person), place) for pair in near.items()]
         except ZooError as error:
             raise ZooError(f"{place}: {error}") from error
     asked: list[Any] = [None] * found.recalls
     if found.answered:
-        studied = [shown.rows[item] for item in items[found.recalls :]]
-        for probe, rate, old in found.answered.read(model, tasks, studied):
+        for probe, rate, old in found.answered.read(shown, items[found.recalls :]):
             asked.append(probe)
             values.append({rate: old})
     made = pd.DataFrame(values, dtype=float).filter(scores.known(tasks)).dropna(axis=1, how="all")

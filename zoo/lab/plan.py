@@ -20,6 +20,7 @@ from zoo.lab.probes import kinds_of
 from zoo.lab.replay import seed_text
 from zoo.lab.stimuli import Row
 from zoo.lab.tasks import Tasks
+from zoo.memory import delays
 from zoo.recall.model import Model
 
 # The most trials that are run at once, and about the most rows that they may make.
@@ -42,15 +43,19 @@ class Trials(NamedTuple):
 
 
 class Test(NamedTuple):
-    """Recall, whole or `per_item`, or recognition if there is a `criterion`."""
+    """Recall, whole or `per_item`, or recognition if there is a `criterion`.
+
+    One that is only `usual` gives way to a calibrated delay's.
+    """
 
     per_item: bool = False
     criterion: float | None = None
     foils: Sequence[Any] = ()
+    usual: bool = False
 
     @classmethod
     def of(cls, model: Model, per_item: bool, criterion: float | None, probes: Any) -> "Test":
-        if probes is not None and criterion is None:
+        if usual := probes is not None and criterion is None:
             criterion = model.criterion
         if probes is not None and (criterion is None or per_item):
             raise ZooError("Recognition needs a criterion, in nats, and has no per-item form.")
@@ -59,7 +64,7 @@ class Test(NamedTuple):
         if isinstance(probes, str | Path):
             probes = tasks_of(model).probe_arguments([str(probes)])
         foils = model.plain(() if probes is None else probes, as_probes=True)
-        return cls(False, checks.number("criterion", criterion, -1e9), foils)
+        return cls(False, checks.number("criterion", criterion, -1e9), foils, usual)
 
 
 class Stimulus(NamedTuple):
@@ -215,10 +220,12 @@ class Plan:
         about = pd.DataFrame({"probe": map(tasks.to_cell, kinds), "kind": kinds.values()})
         about.insert(1, "studied", about["kind"] == "target")
         about = about.iloc[np.tile(about.index, len(trials.item))].reset_index(drop=True)
-        betas, criterion = [age["beta"] for age in ages], self.test.criterion
+        betas = [age["beta"] for age in ages]
         for step, (bits, used, evidence) in enumerate(
             self.model.recognize_over_time(shown, list(kinds), betas, trials.seed, **settings)
         ):
+            fitted = delays.criterion_for(self.model.config.calibration, ages[step].get("delay"))
+            criterion = fitted if self.test.usual and fitted is not None else self.test.criterion
             old = np.where(np.isnan(evidence), np.nan, evidence > float(criterion or 0)).ravel()
             answers = about.assign(evidence=evidence.ravel(), criterion=criterion, old=old)
             yield _expanded(_described(trials, ages, step, bits, used), len(kinds), answers)

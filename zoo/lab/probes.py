@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zoo.errors import ZooError
 from zoo.inputs import exports
+from zoo.inputs.sheets import plain
 from zoo.inputs.tables import Table, blank, settle
 from zoo.lab import detection
 from zoo.lab.stimuli import Row
@@ -17,6 +18,8 @@ from zoo.recall.model import Model
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from zoo.lab.shown import Shown
 
 ROLES = ("probe", "old", "kind")
 
@@ -34,6 +37,14 @@ def kinds_of(
     return {x: "target" if tasks.is_studied(shown, x) else kind for x, kind in found.items()}
 
 
+class Testing(NamedTuple):
+    """What the user says of recognition: docs/calibration.md has `final_test` and `old_code`."""
+
+    foils: Sequence[Any] = ()
+    final_test: bool | None = None
+    old_code: Any = None
+
+
 @dataclass(frozen=True)
 class Answered:
     """A table's rows of probes, and their columns. `kind` may be None."""
@@ -42,9 +53,10 @@ class Answered:
     probe: Any
     old: Any
     kind: Any
+    old_code: Any
 
     @classmethod
-    def split(cls, table: Table) -> tuple[Table, "Answered | None"]:
+    def split(cls, table: Table, tasks: Tasks, old_code: Any) -> tuple[Table, "Answered | None"]:
         """The other rows, and any of these that `where` keeps."""
         probe, old, kind = (table.one([role]) for role in ROLES)
         if probe is None or old is None:
@@ -55,16 +67,19 @@ class Answered:
                 )
             return table, None
         is_other = table.cells[probe].map(blank).astype(bool)
+        if probe in table.all(tasks.columns)[0] or plain(probe) in tasks.columns:
+            # The column shows what was studied too, so a probe is a row with a key press or a word.
+            is_other |= table.cells[old].map(lambda x: blank(x) or exports.fields(x) is not None)
         rest, own = (
             dataclasses.replace(table, cells=table.cells[x]) for x in (is_other, ~is_other)
         )
         own = own.filtered()
-        return rest, None if own.cells.empty else cls(own, probe, old, kind)
+        return rest, None if own.cells.empty else cls(own, probe, old, kind, old_code)
 
     def names_stimuli(self, column: Any, tool: str | None) -> bool:
         """Whether the column says what was studied. In an export it may only show the probe."""
         cells = self.table.cells
-        if column is None or all(map(blank, cells[column])):
+        if column in (None, self.probe) or all(map(blank, cells[column])):
             return False
         pairs = zip(cells[self.probe], cells[column], strict=True)
         return not (tool and all(str(probe).lower() in str(cell).lower() for probe, cell in pairs))
@@ -76,7 +91,7 @@ class Answered:
         if alarms - hits > 3 * (errors**2).sum(skipna=False) ** 0.5 and both.count().min() > 4:
             raise self.table.error(
                 f"{self.old!r} calls {alarms:.0%} of the foils old, and only {hits:.0%} of what "
-                "was studied. It must be 1 or yes for old, and 0 or no for new."
+                "was studied. Say which answer means old with old_code= (--old-code)."
             )
 
     def studied_before(self, order: Sequence[str], trials: dict[str, int]) -> Iterator[list[int]]:
@@ -94,33 +109,30 @@ class Answered:
                 if not since[file]:
                     raise ZooError(
                         f"{place}: what was studied before this probe? Put it in the row, or give "
-                        "stimuli= (--stimuli) and, if there are several, each probe's id."
+                        "stimuli= (--stimuli) with each probe's id, or with final_test=True "
+                        "(--final-test) if one test followed them all."
                     )
                 tested.add(file)
                 yield since[file]
 
-    def read(
-        self, model: Model, tasks: Tasks, rows: Sequence[Row]
-    ) -> Iterator[tuple[Any, str, float]]:
-        """Each probe, the rate that it counts toward, and the answer. `rows` were studied."""
-        table, own = self.table, dict[int, dict[Any, str]]()
-        olds = detection.answers(table, self.old)
-        stated = [None] * len(rows) if self.kind is None else detection.kinds(table, self.kind)
-        for (place, cell), row, old, said in zip(
-            table.cells[self.probe].items(), rows, olds, stated, strict=True
+    def read(self, shown: "Shown", items: Sequence[int]) -> Iterator[tuple[Any, str, float]]:
+        """Each probe, the rate that it counts toward, and the answer. `items` were studied."""
+        table, model, tasks = self.table, shown.model, shown.tasks
+        olds = detection.answers(table, self.old, self.old_code)
+        stated = [None] * len(items) if self.kind is None else detection.kinds(table, self.kind)
+        for (place, cell), item, old, said in zip(
+            table.cells[self.probe].items(), items, olds, stated, strict=True
         ):
             try:
-                shown = tasks.from_cell(exports.on_screen(cell), table.folder)
-                [probe] = model.plain([shown], as_probes=True)
+                given = tasks.from_cell(exports.on_screen(cell), table.folder)
+                [probe] = model.plain([given], as_probes=True)
             except ZooError as error:
                 raise ZooError(f"{place}: {error}") from error
-            if id(row) not in own:
-                own[id(row)] = kinds_of(model, tasks, row, row.stimulus, ())
-            is_target = tasks.is_studied(row.stimulus, probe)
+            found = shown.kind(item, probe)
+            is_target = found == "target"
             if said is not None and is_target != (said == "target"):
                 raise ZooError(
                     f"{place}: {cell!r:.60} is a {said}, but it is "
                     f"{'in' if is_target else 'not in'} what was studied."
                 )
-            kind = said or ("target" if is_target else own[id(row)].get(probe, "foil"))
-            yield probe, detection.RATES[kind], old
+            yield probe, detection.RATES[said or found], old

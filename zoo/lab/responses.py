@@ -16,7 +16,7 @@ from zoo.inputs.sheets import Reading, plain
 from zoo.inputs.tables import Table, blank, label, settle
 from zoo.lab import events, ids, probes, scores, stimuli, trials
 from zoo.lab.detection import RATES
-from zoo.lab.probes import Answered
+from zoo.lab.probes import Answered, Testing
 from zoo.lab.tasks import Tasks
 from zoo.recall.model import Model
 
@@ -63,21 +63,28 @@ def read(
     apart: bool,
     by: Sequence[str] | None,
     wanted: Sequence[str],
-    foils: Sequence[Any],
+    testing: Testing,
 ) -> Responses:
     whole, theirs = _table(model, tasks, observed, reading, apart)
     whole, tool = exports.opened(whole)
     person = whole.one(["participant"], _PERSON)
     if person is not None and tool == exports.JSPSYCH:
         whole = exports.filled_through_files(whole, person)
-    table, answered = Answered.split(whole)
-    columns = _columns(table, tasks, wanted, foils, answered is not None)
+    table, answered = Answered.split(whole, tasks, testing.old_code)
+    columns = _columns(table, tasks, wanted, testing.foils, answered is not None)
     table, person = _trials(table, tool, tasks, columns, person, by, apart)
     recalls, named = len(table.cells), False
     if answered:
         table, person = _with_probes(table, answered, person)
-        named = answered.names_stimuli(_shown(answered.table, tasks, answered.old, apart), tool)
+        named = not testing.final_test and answered.names_stimuli(
+            _shown(answered.table, tasks, answered.old, apart), tool
+        )
     grouping, order = _grouping(table, by, person), list(whole.cells.index)
+    for name in grouping.values() if answered and answered.kind is None else ():
+        if {"target", "foil"} <= set(table.cells[name].map(label)):
+            raise table.error(
+                f"{name!r} is the probes' kind. Say {settle('columns', 'kind', name)}."
+            )
     return Responses(
         table, tool, order, recalls, columns, answered, named, person, grouping, theirs
     )
@@ -117,10 +124,12 @@ def _columns(
 def _with_probes(table: Table, answered: Answered, person: Any) -> tuple[Table, Any]:
     """With the probes' rows after the others. Without a column of people, each file is one."""
     cells = answered.table.cells
-    if person is None and not table.cells.empty:
+    whose = _whose(answered.table)
+    strangers = person is None or (person == _FILE and not {*whose} & {*table.cells[_FILE]})
+    if strangers and not table.cells.empty:
         raise table.error(f"whose are the probes? Say {settle('columns', 'participant', 'NAME')}.")
     if person in (None, _FILE):
-        cells, person = cells.assign(**{_FILE: _whose(answered.table)}), _FILE
+        cells, person = cells.assign(**{_FILE: whose}), _FILE
     return dataclasses.replace(table, cells=pd.concat([table.cells, cells])), person
 
 
@@ -176,7 +185,12 @@ def _shown(table: Table, tasks: Tasks, scored: Any, apart: bool) -> Any:
         # A trial's id is beside its answer, where that of a word to study is not.
         answered = table.cells[~table.cells[scored].map(blank)]
         return min(keys, key=lambda name: sum(map(blank, answered[name])))
-    name = None if apart and not own else stimuli.column(table, tasks.columns, tasks.holds)
+    if not (apart or own):
+        raise table.error(
+            f"there is no column named {' or '.join(tasks.columns)}. {table.listing} Name it with "
+            f"{settle('columns', tasks.columns[0], 'NAME')}, or give stimuli= (--stimuli)."
+        )
+    name = stimuli.column(table, tasks.columns, tasks.holds) if own else None
     if name == scored:
         raise table.error(f"the column {scored!r} cannot be both the stimulus and the answer.")
     return name

@@ -74,7 +74,7 @@ def power(
         if not side:
             plan.warn()
         means.append(_means(plan, items, measure, root, side, progress))
-    provenance = measuring.provenance(model, root, options, varied=name) | {
+    provenance = measuring.provenance(model, root, options, test, varied=name) | {
         "contrast": {name: levels},
         "measure": measure,
         "trials": dealt[0].shape[1],

@@ -22,7 +22,7 @@ PARAMETERS = ("beta", "ability", "criterion")
 # the least.
 LEAST_TRIALS, MOST_TRIALS = 800, 8000
 # Curves bend at the schedule's knots, so β is simulated at each, and at up to CUTS steps from one
-# to the next: enough for STEPS across a box. Between closer values, noise would pass for a slope.
+# to the next: enough for STEPS across the boxes there. With more, noise would pass for a slope.
 CUTS, STEPS = 8, 2.5
 # Ability is smooth. It is simulated at from 3 to 5 values, about this far apart.
 ABILITY_STEP = 1.5
@@ -87,8 +87,9 @@ class Search:
         betas, settings = [self.held["beta"]] if "beta" in self.held else [], [self.settings]
         lattice = np.log(np.geomspace(*self.model.beta_range, CUTS * (KNOTS - 1) + 1))
         ends = np.interp(np.array(boxes)[:, 0], lattice, np.arange(len(lattice)))
-        step = stride or 2 ** int(np.log2(np.clip(np.median(np.diff(ends)) / STEPS, 1, CUTS / 2)))
         for low, high in () if betas else ends:
+            width = np.median(np.diff(ends[(ends[:, 0] <= high) & (ends[:, 1] >= low)]))
+            step = stride or 2 ** int(np.log2(np.clip(width / STEPS, 1, CUTS / 2)))
             places = np.arange(low // step, np.ceil(high / step) + 1).astype(int) * step
             betas += rounded(np.exp(lattice[places]), self.model.beta_range, 3).tolist()
         if "ability" not in self.held:

@@ -101,10 +101,12 @@ class Surface:
         shares = np.bincount(bins.ravel(), each, math.prod(grid) * size).reshape(*grid, size)
         return self._between(1 - shares.cumsum(axis=2)[..., :-1], axes)
 
-    def bits_of(self, items: np.ndarray, axes: Axes) -> np.ndarray:
-        """The mean for some rows' stimuli, (β, ability, 1)."""
-        each = np.concatenate([self.bits, np.nanmean(self.bits, axis=0, keepdims=True)])
-        mean = np.nanmean(each[items], axis=0)
+    def bits_of(self, rows: np.ndarray, axes: Axes) -> np.ndarray:
+        """The mean for some rows' stimuli, (β, ability, 1): those recalled, if any were."""
+        own = self.measured[self.measures_of(rows)[0]]
+        mean = np.tensordot(
+            np.bincount(own.owners, own.weights(rows), len(self.bits)), self.bits, 1
+        )
         return np.exp(self._between(np.log(np.maximum(mean, 1e-9))[..., None], axes))
 
     def at(self, measure: str, point: np.ndarray) -> np.ndarray:
@@ -142,11 +144,12 @@ class Surface:
 def _cases(seen: Observations, measure: str) -> tuple[np.ndarray, list[list[Unit]]]:
     """Each row's place among the distinct things that a measure was taken of, and their units."""
     places: dict[Unit, int] = {}
-    rows = zip(seen.scores[measure].notna(), seen.items.tolist(), seen.probes, strict=True)
+    of = seen.tested if measure in RATES.values() else seen.items
+    rows = zip(seen.scores[measure].notna(), of.tolist(), seen.probes, strict=True)
     cases = [places.setdefault((i, probe), len(places)) if has else -1 for has, i, probe in rows]
 
     def units(item: int, probe: Any) -> list[Unit]:
-        items = range(len(seen.stimuli)) if item < 0 else [item]
+        items = range(seen.pool) if item < 0 else [item]
         if probe is not None or measure not in RATES.values():
             return [(each, probe) for each in items]
         return [
@@ -173,7 +176,7 @@ class _Run:
         self.progress, self.shape = progress, (subjects, len(betas), len(settings))
         places = np.arange(len(seen.stimuli) * subjects)
         self.seeds = seeds.at(seed, places).reshape(-1, subjects)
-        self.bits = np.full((len(seen.stimuli), *self.shape[1:]), np.nan)
+        self.bits = np.zeros((len(seen.stimuli), *self.shape[1:]))
         self.found: dict[tuple[str | None, Unit], np.ndarray] = {}
 
     def recall(self, items: list[int], measures: list[str]) -> None:

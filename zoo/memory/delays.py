@@ -65,3 +65,11 @@ def beta_for(calibration: Mapping[str, Any] | None, delay: Any) -> float:
     betas = calibration["betas"]
     beta = np.exp(np.interp(scale(time), scale(known), np.log(betas)))
     return float(rounded([beta], (betas[0], betas[-1]))[0])
+
+
+def criterion_for(calibration: Mapping[str, Any] | None, delay: Any) -> float | None:
+    """If criteria were fitted too, the one for a delay that `beta_for` takes."""
+    if not calibration or "criteria" not in calibration or delay is None:
+        return None
+    known = scale(calibration["seconds"])
+    return round(float(np.interp(scale(seconds(delay)), known, calibration["criteria"])), 3)

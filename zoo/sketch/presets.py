@@ -58,7 +58,9 @@ PRESETS = {
     ),
 }
 
-TUNING = Tuning(Fitting(epochs=10, batch_size=64, learning_rate=2e-3, weight_decay=0.05), 45_000)
+TUNING = Tuning(
+    Fitting(epochs=10, batch_size=64, learning_rate=2e-3, weight_decay=0.05), 45_000, 0.25
+)
 
 CARD = CardText(
     summary="A β-VAE that redraws a line drawing, bent toward any label it is given.",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import msgspec
 
@@ -38,6 +38,7 @@ class DelayMap(TypedDict):
     betas: list[float]
     measure: str
     settings: dict[str, Any]
+    criteria: NotRequired[list[float]]
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ class Config:
                 checks.number("A calibrated beta", beta, *self.beta_range)
             if not len(fit["delays"]) == len(fit["seconds"]) == len(fit["betas"]) > 0:
                 raise ZooError("A calibration has a β for each of its delays.")
+            if len(fit.get("criteria", fit["betas"])) != len(fit["betas"]):
+                raise ZooError("A calibration has a criterion for each of its delays, or none.")
 
     @property
     def is_current(self) -> bool:

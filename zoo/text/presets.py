@@ -56,7 +56,7 @@ PRESETS = {
     ),
 }
 
-TUNING = Tuning(Fitting(epochs=8, batch_size=512, learning_rate=1e-3), 250_000)
+TUNING = Tuning(Fitting(epochs=8, batch_size=512, learning_rate=1e-3), 250_000, 0.6)
 
 CARD = CardText(
     summary="A β-VAE that recalls a word list, with false memories of related words.",
