@@ -51,6 +51,7 @@ def picture(result: Result) -> Figure:
             axes.plot(line[along], line["model"], color=MODEL)
         axes.set(title=title, xlabel=AXES[along], ylabel=RATES[rows[name].figure.measure])
         axes.set_ylim(bottom=0)
+        axes.locator_params(axis="x", integer=True, nbins=6)
     curves[0].legend(["people", "model"], frameon=False, loc="lower right")
     points = points_of(rows["per-word recall"])
     words.plot(points["model"], points["people"], "o", color=MODEL, ms=3, alpha=0.5, mew=0)

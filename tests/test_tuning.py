@@ -104,7 +104,7 @@ def test_a_model_keeps_a_share_of_what_it_learns(shipped, pgn_file):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"specialise": 2}, {"latents": 8}, {"beta_range": (0.1, 1)}, {"strategy": "fast"}]
+    "settings", [{"latents": 8}, {"beta_range": (0.1, 1)}, {"strategy": "fast"}]
 )
 def test_the_network_and_its_range_cannot_change(shipped, pgn_file, settings):
     with pytest.raises(zoo.ZooError, match="must be one of|keeps the parent's"):

@@ -113,11 +113,12 @@ def from_keras(model: Model, vae: Any, name: str | None, data: Any) -> Model:
 
 
 def _draw_back(vae: BetaVAE, parent: Arrays, kept: float) -> None:
-    """Keep a share of each weight's change. The rows of new words and labels keep it all."""
-    for name, values in vae.named_arrays().items():
-        mixed, old = np.array(values), tuple(map(slice, parent[name].shape))
-        mixed[old] = parent[name] + kept * (mixed[old] - parent[name])
-        vae.named_weights()[name].assign(mixed)
+    """Keep a share of each trained weight's change. New words' and labels' rows keep it all."""
+    for name, weight in vae.named_weights().items():
+        if weight.trainable:
+            mixed, old = np.array(weight), tuple(map(slice, parent[name].shape))
+            mixed[old] = parent[name] + kept * (mixed[old] - parent[name])
+            weight.assign(mixed)
 
 
 def _name(model: Model, name: str | None) -> str:
