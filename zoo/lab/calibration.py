@@ -39,12 +39,7 @@ def calibrate(
     if model.config.schedule is None:
         raise ZooError(f"{model.name} has one β alone, so there is nothing to fit.")
     reading, exact = Reading.take(options), checks.flag("exact", exact)
-    foils, final = (
-        Test.of(model, False, 0, options.pop("probes", None)).foils,
-        options.pop("final_test", None),
-    )
-    final = None if final is None else checks.flag("final_test", final)
-    testing = Testing(foils, final, options.pop("old_code", None))
+    testing = _testing(model, options)
     if any(map(checks.is_flat, options.values())):
         raise ZooError("Calibrate at one value of each option.")
     given = {
@@ -60,7 +55,7 @@ def calibrate(
     settings = model.settings(**seen.options, **options)
     if settings.get("ability") or {**seen.options, **options}.get("ability") is not None:
         given["ability"] = settings["ability"]
-    warn(model, [*seen.stimuli, *foils, *filter(None, seen.probes)], seen.rows)
+    warn(model, [*seen.stimuli, *testing.foils, *filter(None, seen.probes)], seen.rows)
 
     fitted = _fitted(model, seen, checks.several(measure))
     free = _free(model, fitted, given, fit)
@@ -69,10 +64,8 @@ def calibrate(
         seen = seen.without(RATES.values())
     groups = _groups(seen)
     families = list(_families(seen, groups, fitted, free))
-    found = Search(
-        model, seen, groups, families, fitted, held, settings, draws, seed, progress
-    ).run()
-
+    search = Search(model, seen, groups, families, fitted, held, settings, draws, seed, progress)
+    found = search.run()
     for name in set(seen.scores).difference(*found.means):
         logger.warning(
             "%s is left out, since the model has nothing to score it on. It needs probes and lures "
@@ -89,7 +82,7 @@ def calibrate(
         "held": {name: value for name, value in held.items() if name in matter},
         "unused_columns": seen.unused,
         "exact": exact,
-        "final_test": final,
+        "final_test": testing.final_test,
     }
     return Calibration(
         *comparison.tables(model, seen, groups, found, fitted, free),
@@ -102,6 +95,13 @@ def calibrate(
         seen.matches,
         model,
     )
+
+
+def _testing(model: Model, options: dict[str, Any]) -> Testing:
+    """`options` loses what it says of a test of recognition."""
+    probes, final, old_code = (options.pop(k, None) for k in ("probes", "final_test", "old_code"))
+    final = None if final is None else checks.flag("final_test", final)
+    return Testing(Test.of(model, False, 0, probes).foils, final, old_code)
 
 
 def _fitted(model: Model, seen: Observations, wanted: Sequence[str]) -> list[str]:

@@ -73,21 +73,14 @@ def _estimates(
 ) -> dict[str, Any]:
     values = np.c_[estimate.best, estimate.ends]
     # A group that had no test of recognition has a criterion of no width.
-    values[estimate.ends[:, 0] == estimate.ends[:, 1]] *= np.nan if "criterion" in free else 1
+    values[estimate.ends[:, 0] == estimate.ends[:, 1]] = np.nan
     values[0] = np.exp(values[0])
-    found = {name: values[PARAMETERS.index(name)] for name in free} | {
-        "bits": np.array(estimate.bits)
-    }
+    found = {name: values[PARAMETERS.index(name)] for name in free}
+    found["bits"] = np.array(estimate.bits)
 
-    lead, reached = (
-        PARAMETERS.index(free[0]),
-        (estimate.ends == limits) & (np.diff(estimate.ends) > 0),
-    )
-    end = (
-        int(abs(estimate.best[lead] - limits[lead]).argmin())
-        if reached[lead].all()
-        else int(reached[lead, 1])
-    )
+    reached = (estimate.ends == limits) & (np.diff(estimate.ends) > 0)
+    lead = PARAMETERS.index(free[0])
+    end = np.where(reached[lead], abs(estimate.best[lead] - limits[lead]), np.inf).argmin()
     beyond = estimate.beyond and reached[lead].any()
     alone = all(np.isnan(mean.margin) for mean in means.values())
     for each in found.values():
@@ -125,9 +118,8 @@ def _items(seen: Observations, rows: np.ndarray, measure: str, mean: Mean) -> pd
     trials = pd.DataFrame(both, seen.clusters[rows]).dropna()
     each = trials[trials.index >= 0].groupby(level=0)
     found = each.mean().assign(rows=each.size())[["rows", "people", "model"]]
-    error = max(trials["people"].std(), (trials["people"] - trials["model"]).std()) / np.sqrt(
-        found["rows"]
-    )
+    varies = max(trials["people"].std(), (trials["people"] - trials["model"]).std())
+    error = varies / np.sqrt(found["rows"])
     enough = (found["rows"] >= FEWEST_ROWS) & (error > 0)
     return found.assign(z=(found["people"] - found["model"]) / error.where(enough))
 
