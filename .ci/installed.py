@@ -14,6 +14,6 @@ for file in [
     *source.glob("*/*.csv*"),
     *source.glob("*/*.html"),
     *source.glob("demo/static/*"),
-    *source.glob("human/data/*"),
+    *source.glob("*/data/*"),
 ]:
     assert (Path(zoo.__file__).parent / file.relative_to(source)).is_file(), file

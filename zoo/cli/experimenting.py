@@ -190,9 +190,14 @@ def score(
 
 def reproduce(
     output: Annotated[Path, Option("--output", "-o", help="The folder for the report.")],
-    games: Annotated[Path | None, Option(help="Real games, as PGN.")] = None,
-    drawings: Annotated[Path | None, Option(help="Quick, Draw! files of the nine labels.")] = None,
-    seed: Annotated[int, Option(help="Fixes the subjects and generated stimuli.")] = 0,
+    games: Annotated[
+        Path | None, Option(help="PGN games to test on.", show_default="the package's positions")
+    ] = None,
+    drawings: Annotated[
+        Path | None,
+        Option(help="Quick, Draw! files of the nine labels.", show_default="ambiguous figures"),
+    ] = None,
+    seed: Annotated[int, Option(help="Fixes the subjects and the synthetic model.")] = 0,
     subjects: Annotated[int, Option(help="Recalls of each word list.")] = 100,
     chess_run: Annotated[
         list[Path] | None, Option(help="A folder of retrained chess models.")

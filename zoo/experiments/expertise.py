@@ -1,24 +1,23 @@
 """Fig 1: chess skill helps on boards from games, and far less on shuffled ones."""
 
-import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import chess
 import pandas as pd
 
 import zoo
 from zoo.chess import evaluation, shuffled, stimuli
-from zoo.experiments import panels
-from zoo.experiments.panels import Claim, Panel
+from zoo.experiments import panels, positions
+from zoo.experiments.claims import Claim
+from zoo.experiments.panels import Panel, Part
 
-GENERATED, MOST = 100, 5000
+MOST, UNITS = 5000, "positions"
 # The paper's read-out: the most likely state of every square.
 PAPER = {"certainty": 0}
 DIFFERENCES = (
     "The paper trains a network of 23.6 million weights for one β. Each skill here is a much "
-    "smaller residual network for every β, trained on other games from the same server, FICS, "
+    "smaller residual network for every β, trained on games from the paper's server, FICS, "
     "with the paper's 10,000 uniform boards. The per-level human means behind the paper's Fig 1D "
     "were not found, so only the two levels of de Groot & Gobet (1996) are drawn, as CHREST's "
     "authors quote them. The models place their best guess on every square, where people leave "
@@ -26,17 +25,32 @@ DIFFERENCES = (
 )
 
 
-def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
+def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Part:
     """`other_runs` are folders of the four models, trained again under other seeds."""
     runs = [[zoo.load(model.name, **PAPER) for model in zoo.available() if model.domain == "chess"]]
     for folder in other_runs:
         runs.append([zoo.load(Path(folder) / model.name, **PAPER) for model in runs[0]])
-    fens = [
-        _generated(seed)
-        if games is None
-        else evaluation.held_out(run, games, stimuli.PLY)[0][:MOST]
-        for run in runs
-    ]
+    fens = [_held_out(run, games)[:MOST] for run in runs]
+    basis = (
+        f"{len(fens[0]):,} positions at ply {stimuli.PLY}, one from each of as many games that no "
+        "model trained or was validated on. "
+    )
+    if games is None:
+        basis += f"They come with the package. {positions.CREDIT} The paper tests on FICS games."
+    else:
+        basis += f"They are from {panels.source(games)}."
+    return Part("Chess (Fig 1)", basis, DIFFERENCES, _panels(runs, fens, seed))
+
+
+def _held_out(models: list[zoo.Model], games: Any) -> list[str]:
+    if games is not None:
+        return evaluation.held_out(models, games, stimuli.PLY)[0]
+    if found := positions.unseen(positions.read(), (model.config for model in models)):
+        return list(found.values())
+    raise zoo.ZooError("These models saw the games of all the package's positions. Give --games.")
+
+
+def _panels(runs: list[list[zoo.Model]], fens: list[list[str]], seed: int) -> Iterator[Panel]:
     shares = [_shares(run, some, seed) for run, some in zip(runs, fens, strict=True)]
     game, dealt = shares[0].values()
     expert, top = runs[0][-1], game.columns[-1]
@@ -47,8 +61,9 @@ def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
             "from a game",
             Claim.of(
                 "The expert recalls most of a game position.",
-                "The share of pieces recalled, less a half.",
-                game[top] - 0.5,
+                "The share of pieces that the expert recalls is over a half.",
+                {"Share recalled, less 0.5": game[top] - 0.5},
+                UNITS,
             ),
         ),
         "1B": (
@@ -56,8 +71,9 @@ def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
             "with its pieces shuffled",
             Claim.of(
                 "The expert recalls less of a shuffled one.",
-                "The share on game boards less that on shuffled ones.",
-                game[top] - dealt[top],
+                "The expert recalls a greater share of the pieces before they are shuffled.",
+                {"Share recalled, game less shuffled": game[top] - dealt[top]},
+                UNITS,
             ),
         ),
     }
@@ -70,7 +86,6 @@ def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
             figure,
             table,
             [claim],
-            games is None,
         )
 
     figure, axes = panels.plot(
@@ -92,18 +107,20 @@ def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
     claims = [
         Claim.of(
             "Recall of game boards rises with skill.",
-            "Each skill's gain over the one below.",
-            *game.diff(axis=1).to_numpy().T[1:],
+            "Each skill recalls a greater share of the pieces than the one below.",
+            panels.steps(game, "Gain from skill {:g} to {:g}"),
+            UNITS,
         ),
         Claim.of(
             "Skill helps more on game boards than on shuffled ones.",
-            "The expert's gain over the novice, game less shuffled.",
-            gains[0] - gains[1],
+            "The gain from the lowest skill to the highest is greater on game boards.",
+            {"Gain on game boards, less that on shuffled ones": gains[0] - gains[1]},
+            UNITS,
         ),
     ]
     spread = (
-        f" Thin lines are {len(other_runs)} more training seeds, each with its own subset of games."
-        * bool(other_runs)
+        f" Thin lines are {len(runs) - 1} more training seeds, each with its own subset of games."
+        * (len(runs) > 1)
     )
     yield Panel(
         "1C",
@@ -111,7 +128,6 @@ def make(games: Any, seed: int, other_runs: Sequence[Path]) -> Iterator[Panel]:
         figure,
         pd.concat(tables),
         claims,
-        games is None,
     )
 
 
@@ -126,16 +142,3 @@ def _shares(models: list[zoo.Model], fens: list[str], seed: int) -> dict[str, pd
         ).rename_axis(columns="skill")
         for kind, boards in kinds.items()
     }
-
-
-def _generated(seed: int) -> list[str]:
-    """Openings of random moves, with a taste for the centre. No person would play them."""
-    rng, boards = random.Random(seed), [chess.Board() for _ in range(GENERATED)]
-    for board in boards:
-        while board.ply() < 20 and (moves := list(board.legal_moves)):
-            nearness = [
-                4 ** -max(chess.square_distance(m.to_square, c) for c in (chess.D4, chess.E5))
-                for m in moves
-            ]
-            board.push(rng.choices(moves, nearness)[0])
-    return [board.fen() for board in boards]

@@ -1,13 +1,17 @@
-"""A panel of the paper: its figure, its table, and its claims with a test of each."""
+"""A panel of the paper: its figure, its table and its claims."""
 
-from collections.abc import Sequence
+import itertools
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from zoo.experiments.claims import Claim
 from zoo.lab import reports
 
 # Okabe and Ito's colours, each with a marker of its own.
@@ -15,29 +19,8 @@ STYLES = [
     {"color": colour, "marker": marker}
     for colour, marker in [("#0072B2", "o"), ("#D55E00", "s"), ("#555555", "^")]
 ]
-LEAST_STIMULI = 5
-
-
-@dataclass(frozen=True)
-class Claim:
-    """It holds if each of some means over stimuli is above zero, with its whole 95% interval."""
-
-    claim: str
-    test: str
-    result: str
-    passed: bool | None
-
-    @classmethod
-    def of(cls, claim: str, test: str, *differences: Any) -> "Claim":
-        """Each of `differences` has a value for each stimulus, or NaN where it was not measured."""
-        columns = [np.asarray(values, float) for values in differences]
-        columns = [values[~np.isnan(values)] for values in columns]
-        if (count := min(map(len, columns), default=0)) < LEAST_STIMULI:
-            return cls(claim, test, "Too few stimuli.", None)
-        found = [(values.mean(), *reports.interval(values)) for values in columns]
-        result = ", ".join("{:.3f} ({:.3f} to {:.3f})".format(*each) for each in found)
-        passed = all(low > 0 for _, low, _ in found)
-        return cls(claim, test, f"{result}; {count:,} stimuli", passed)
+# The limits of an axis of shares, with room for a marker at 0 or 1.
+SHARES = (-0.02, 1.02)
 
 
 @dataclass(frozen=True)
@@ -47,13 +30,22 @@ class Panel:
     figure: Figure
     table: pd.DataFrame
     claims: Sequence[Claim]
-    # Whether its stimuli are ours, and so no evidence for or against the paper.
-    illustration: bool = False
 
-    def verdict(self, claim: Claim) -> str:
-        if self.illustration:
-            return "illustration"
-        return {True: "holds", False: "does not hold", None: "not tested"}[claim.passed]
+
+@dataclass(frozen=True)
+class Part:
+    """A domain's panels, what their verdicts rest on, and how its model is not the paper's."""
+
+    title: str
+    basis: str
+    differences: str
+    panels: Iterable[Panel]
+
+
+def source(data: Any) -> str:
+    """A name for the user's data that gives away none of their folders."""
+    named = isinstance(data, str | os.PathLike) and Path(data).name
+    return named or "the data given"
 
 
 def plot(xlabel: str, ylabel: str, **settings: Any) -> tuple[Figure, Any]:
@@ -103,10 +95,16 @@ def bars(axes: Any, **series: pd.DataFrame) -> pd.DataFrame:
         look = {"color": STYLES[place]["color"], "hatch": "///" * place, "edgecolor": "white"}
         axes.bar(x, table["mean"], width, yerr=table["margin"], label=name, capsize=3, **look)
     axes.set_xticks(range(len(groups)), groups)
-    axes.figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    if len(series) > 1:
+        axes.figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return pd.concat(tables, ignore_index=True)
 
 
 def by_stimulus(table: pd.DataFrame, value: str, across: str = "beta") -> pd.DataFrame:
     """The mean over subjects in a `simulate` table, as (stimuli, `across`)."""
     return table.groupby(["item", across])[value].mean().unstack()
+
+
+def steps(table: pd.DataFrame, label: str) -> dict[str, pd.Series]:
+    """Each column less the one before it, under `label` filled in with the two columns' names."""
+    return {label.format(a, b): table[b] - table[a] for a, b in itertools.pairwise(table.columns)}

@@ -1,10 +1,11 @@
 """`zoo reproduce`: each panel's figure and table, and one page that sets them beside the paper."""
 
 import base64
-import itertools
 import logging
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ import jinja2
 import pandas as pd
 
 import zoo
-from zoo.experiments import context, expertise, false_memory
+from zoo.experiments import claims, context, expertise, false_memory
+from zoo.experiments.panels import Panel, Part
 from zoo.inputs import checks, files, outputs
 from zoo.lab.saving import write_csv
 from zoo.memory import seeds
@@ -36,9 +38,9 @@ def reproduce(
 
     Args:
         output: A new or empty folder, or with `overwrite` one that this wrote before.
-        games: Real games. Without them the chess panels are illustrations.
-        drawings: Quick, Draw! files of the nine labels. Without them the sketch panels are too.
-        seed: Fixes the subjects, the synthetic model and any generated stimuli.
+        games: Games to take positions from, in place of the package's own positions.
+        drawings: Quick, Draw! files of the nine labels, in place of the ambiguous figures.
+        seed: Fixes the subjects, the shuffled boards and the synthetic model.
         subjects: Recalls of each word list.
         chess_runs: Folders of the chess models trained under other seeds, for Fig 1C's spread.
         overwrite: Whether to replace an earlier report's files. Any others beside them stay.
@@ -52,33 +54,26 @@ def reproduce(
         if isinstance(path, str | os.PathLike) and not Path(path).expanduser().exists():
             raise zoo.ZooError(f"There is no file or folder {path}.")
 
-    panels = []
-    for panel in itertools.chain(
+    parts = [
         expertise.make(games, seed, chess_runs),
-        context.make(drawings, seed),
         false_memory.make(seed, subjects),
-    ):
-        logger.info("Made Fig %s.", panel.name)
-        panels.append(panel)
-    panels.sort(key=lambda panel: panel.name)
-    verdicts = [
-        {
-            "panel": p.name,
-            "claim": c.claim,
-            "test": c.test,
-            "result": c.result,
-            "verdict": p.verdict(c),
-        }
-        for p in panels
-        for c in p.claims
+        context.make(drawings, seed),
     ]
-    write_csv(pd.DataFrame(verdicts), folder / CLAIMS, overwrite)
+    return write([_made(part) for part in parts], folder, seed, overwrite)
+
+
+def write(parts: Sequence[Part], folder: Path, seed: int, overwrite: bool) -> Path:
+    """Write the files of some finished parts, and return the page."""
+    panels = sorted((panel for part in parts for panel in part.panels), key=lambda p: p.name)
+    fields = ("claim", "test", "result", "verdict", "reason")
+    rows = [
+        {"panel": panel.name} | {field: getattr(claim, field) for field in fields}
+        for panel in panels
+        for claim in panel.claims
+    ]
+    write_csv(pd.DataFrame(rows), folder / CLAIMS, overwrite)
     pictures = {}
     for panel in panels:
-        if panel.illustration:
-            panel.figure.text(
-                0.99, 0.99, "illustration", ha="right", va="top", size=8, color="#D55E00"
-            )
         picture = folder / f"fig{panel.name}.png"
         with outputs.writing(picture, overwrite) as draft:
             panel.figure.savefig(draft, format="png", dpi=130)
@@ -87,17 +82,28 @@ def reproduce(
 
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(template, autoescape=True).render(
+        parts=parts,
         panels=panels,
         pictures=pictures,
+        tally=_tally,
+        claims=claims,
         seed=seed,
         version=zoo.__version__,
         weights={m.name: zoo.loading.locate(m.name, {})[1].weights for m in zoo.available()},
-        differences={
-            "Chess (Fig 1)": expertise.DIFFERENCES,
-            "Word lists (Figs 2 and 5)": false_memory.DIFFERENCES,
-            "Drawings (Figs 3 and 4)": context.DIFFERENCES,
-        },
     )
     with outputs.writing(folder / REPORT, overwrite) as draft:
         draft.write_text(page, encoding="utf-8")
     return folder / REPORT
+
+
+def _made(part: Part) -> Part:
+    """A part's panels are made as they are read, so that bad data is refused before any is."""
+    panels = []
+    for panel in part.panels:
+        logger.info("Made Fig %s.", panel.name)
+        panels.append(panel)
+    return replace(part, panels=panels)
+
+
+def _tally(panels: Iterable[Panel]) -> Counter[str]:
+    return Counter(claim.verdict for panel in panels for claim in panel.claims)
