@@ -67,13 +67,12 @@ def basis(pairs: list[Pair], source: str) -> str:
         names = ", ".join(dict.fromkeys(str(pair.figure) for pair in ruled))
         sentences.append(
             f"One of the package's ruled figures for each pair ({names}), recalled by "
-            f"{2 * PER_LABEL} simulated subjects. "
-            "So a verdict is about that one figure, and not about drawings in "
-            "general: give --drawings for that. No person has rated the figures. Their proportions "
-            "were fitted to lie between two labels for a classifier of pictures. The judge of "
-            "recalls is a linear classifier of the same features, which learned from people's "
-            f"drawings in {judges.CREDIT}, as the model did, and from nothing that a model drew. "
-            f"Of real drawings new to it, it labels rightly: {_accuracies(ruled)}."
+            f"{2 * PER_LABEL} simulated subjects. So a verdict is about that one figure, and not "
+            "about drawings in general: give --drawings for that. No person has rated the figures. "
+            "Their proportions were fitted to lie between two labels for a classifier of pictures. "
+            "The judge of recalls is a linear classifier of the same features, which learned from "
+            f"people's drawings in {judges.CREDIT}, as the model did, and from nothing that a "
+            f"model drew. Of real drawings new to it, it labels rightly: {_accuracies(ruled)}."
         )
     for pair in ruled:
         if (own := ambiguous_figures()[FIGURES[pair.labels]].labels) != pair.labels:

@@ -97,7 +97,7 @@ def write(parts: Sequence[Part], folder: Path, seed: int, overwrite: bool) -> Pa
 
 
 def _made(part: Part) -> Part:
-    """A part's panels are made as they are read, so that bad data is refused before any is."""
+    """Make its panels. That waits until every part has read its data, so bad data fails early."""
     panels = []
     for panel in part.panels:
         logger.info("Made Fig %s.", panel.name)
