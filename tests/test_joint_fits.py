@@ -148,6 +148,19 @@ def test_an_exports_probes_test_all_since_the_last_test(read, file):
     assert set(seen.people) == {0}
 
 
+def test_a_test_is_of_its_own_participants_lists(read):
+    probe = screen("bed", "y", task="test", probe="bed", subject="b")
+    rows = [*jspsych(TYPED[2:], subject="a"), *jspsych(TYPED[:1], subject="b"), probe]
+    how = {"columns": {"recalled": "response", "old": "response"}}
+    seen = read(rows, where={"task": ["study", "recall", "test"]}, **how)
+    assert seen.stimuli[seen.tested[-1]] == SLEEP
+
+
+def test_probes_can_be_kept_as_labels(read):
+    table = pd.DataFrame({"words": ["bed rest"], "share": 0.5, "probe": "bed", "old": 1})
+    assert read(table, columns={"probe": None}).unused == ["probe", "old"]
+
+
 def test_probes_in_the_column_of_the_studied_words(read, file):
     answers = {"bed": "f", "car": "j", "sit": "j"}
     rows = jspsych(TYPED[:2]) + [screen(f"<p>{k}</p>", v, task="test") for k, v in answers.items()]

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -60,8 +60,8 @@ class Answered:
         """The other rows, and any of these that `where` keeps."""
         probe, old, kind = (table.one([role]) for role in ROLES)
         if probe is None or old is None:
-            if given := table.reading.columns.keys() & {"probe", "old"}:
-                [lacking] = {"probe", "old"} - {given.pop()}
+            if table.all(["probe", "old"])[1]:
+                lacking = "probe" if probe is None else "old"
                 raise table.error(
                     f"name the other column too: {settle('columns', lacking, 'NAME')}."
                 )
@@ -94,26 +94,27 @@ class Answered:
                 "was studied. Say which answer means old with old_code= (--old-code)."
             )
 
-    def studied_before(self, order: Sequence[str], trials: dict[str, int]) -> Iterator[list[int]]:
-        """For each probe, the stimuli of its file's `trials` since the test before.
+    def studied_before(
+        self, order: Mapping[str, Any], trials: dict[str, int]
+    ) -> Iterator[list[int]]:
+        """For each probe, the stimuli of its session's `trials` since the test before.
 
-        `order` has the places of an export's rows, which are in order of time.
+        `order` has the session of each of an export's rows, which are in order of time.
         """
-        since, tested = defaultdict[str, list[int]](list), set[str]()
-        for place in order:
-            file = exports.file_of(place)
+        since, tested = defaultdict[Any, list[int]](list), set[Any]()
+        for place, session in order.items():
             if place in trials:
-                since[file] = [*since[file] * (file not in tested), trials[place]]
-                tested.discard(file)
+                since[session] = [*since[session] * (session not in tested), trials[place]]
+                tested.discard(session)
             elif place in self.table.cells.index:
-                if not since[file]:
+                if not since[session]:
                     raise ZooError(
                         f"{place}: what was studied before this probe? Put it in the row, or give "
                         "stimuli= (--stimuli) with each probe's id, or with final_test=True "
                         "(--final-test) if one test followed them all."
                     )
-                tested.add(file)
-                yield since[file]
+                tested.add(session)
+                yield since[session]
 
     def read(self, shown: "Shown", items: Sequence[int]) -> Iterator[tuple[Any, str, float]]:
         """Each probe, the rate that it counts toward, and the answer. `items` were studied."""

@@ -5,7 +5,7 @@ import itertools
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,13 +34,13 @@ logger = logging.getLogger("zoo")
 class Responses:
     """The first `recalls` rows of `table` have scores or recalls, and the rest are `answered`.
 
-    `order` has the places of the rows as they were read, and `theirs` is how to read any stimuli
-    that are apart. `probes_named` is whether the probes' rows say what was studied.
+    `order` has each row's file and participant, as they were read. `theirs` is how to read any
+    stimuli that are apart. `probes_named` is whether the probes' rows say what was studied.
     """
 
     table: Table
     tool: str | None
-    order: Sequence[str]
+    order: Mapping[str, Any]
     recalls: int
     columns: scores.Columns
     answered: Answered | None
@@ -70,6 +70,8 @@ def read(
     person = whole.one(["participant"], _PERSON)
     if person is not None and tool == exports.JSPSYCH:
         whole = exports.filled_through_files(whole, person)
+    names = [None] * len(whole.cells) if person is None else map(label, whole.cells[person])
+    order = {x: (exports.file_of(x), who) for x, who in zip(whole.cells.index, names, strict=True)}
     table, answered = Answered.split(whole, tasks, testing.old_code)
     columns = _columns(table, tasks, wanted, testing.foils, answered is not None)
     table, person = _trials(table, tool, tasks, columns, person, by, apart)
@@ -79,7 +81,7 @@ def read(
         named = not testing.final_test and answered.names_stimuli(
             _shown(answered.table, tasks, answered.old, apart), tool
         )
-    grouping, order = _grouping(table, by, person), list(whole.cells.index)
+    grouping = _grouping(table, by, person)
     for name in grouping.values() if answered and answered.kind is None else ():
         if {"target", "foil"} <= set(table.cells[name].map(label)):
             raise table.error(
