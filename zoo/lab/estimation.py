@@ -65,7 +65,7 @@ def estimate(grids: list[Grid], draws: int, rng: np.random.Generator) -> list[Es
 
     # What the model expects of each stimulus is no noise, so a first fit takes it out.
     first = _places(_costs(grids, _whitens(grids, [*spread.parts(values, *factors), least])))
-    expected, noise = zip(*map(Grid.simulated, grids, map(Grid.point, grids, first)), strict=True)
+    expected, noise = zip(*map(Grid.simulated, grids, first), strict=True)
     parts = [*spread.parts(values - _joined(expected), *factors, np.hstack(noise)), least]
     errors, whitens = spread.errors(parts, draws, rng), _whitens(grids, parts)
     for grid, box in zip(grids, _Fit(grids, errors, whitens).near, strict=True):
@@ -75,7 +75,7 @@ def estimate(grids: list[Grid], draws: int, rng: np.random.Generator) -> list[Es
 
 def mean(grid: Grid, draws: int, rng: np.random.Generator) -> Mean:
     """For a grid of one point and one measure."""
-    expected, noise = grid.simulated(grid.point((0, 0, 0)))
+    expected, noise = grid.simulated((0, 0, 0))
     own = spread.parts(grid.values, grid.people, grid.items)
     misses = spread.parts(grid.values - expected, grid.people, grid.items, noise)
     misses.append(spread.least(grid.values, grid.events, np.zeros(1)))

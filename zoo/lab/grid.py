@@ -28,7 +28,8 @@ class Grid:
         measures: Iterable[str],
     ) -> None:
         self.surface, self.rows = surface, rows
-        self.measures = [name for name in measures if name in surface.measures_of(rows)]
+        scored = surface.measures_of(rows)
+        self.measures = [name for name in measures if name in scored]
         self.cases = {name: surface.measured[name].cases[rows] for name in self.measures}
         scores = seen.scores[self.measures].to_numpy()[rows]
         self.values = np.where(np.transpose([*self.cases.values()]) >= 0, scores, np.nan)
@@ -68,9 +69,9 @@ class Grid:
         )
         return rises / np.maximum(np.diag(self.point(ups.T) - self.point(downs.T)), spread.TINY)
 
-    def simulated(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def simulated(self, place: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """The model's score in each row, and each simulated trial's share of its mean's error."""
-        rows, noise = [], []
+        point, rows, noise = self.point(place), [], []
         for name, cases in self.cases.items():
             own, values = self.surface.measured[name], self.surface.at(name, point)
             means = values.mean(axis=1)

@@ -62,13 +62,18 @@ class Observations:
         probe = pd.factorize(self.probes)[0]
         return np.asarray(np.where(probe < 0, self.items, len(self.rows) + probe))
 
-    def trials(self, rows: np.ndarray) -> float:
-        """How many recalls or tests some rows would be, if they had every stimulus as often."""
-        probed = self.clusters[rows] >= len(self.rows)
-        tests = set(zip(self.people[rows[probed]], self.items[rows[probed]], strict=True))
-        items = set(self.items[rows])
-        share = 1 if -1 in items else len(items) / len(set(self.items))
-        return max(len(tests), int((~probed).sum())) / share
+    def most_trials(self, groups: Iterable[np.ndarray]) -> float:
+        """The most recalls or tests that a group would have, if it had every stimulus as often."""
+        every = len(set(self.items))
+
+        def trials(rows: np.ndarray) -> float:
+            probed = self.clusters[rows] >= len(self.rows)
+            tests = set(zip(self.people[rows[probed]], self.items[rows[probed]], strict=True))
+            items = set(self.items[rows])
+            share = 1 if -1 in items else len(items) / every
+            return max(len(tests), int((~probed).sum())) / share
+
+        return max(map(trials, groups))
 
     def without(self, measures: Iterable[str]) -> "Observations":
         return dataclasses.replace(

@@ -69,7 +69,7 @@ class Search:
         boxes = [each.near for each in self._estimates(rough, own)]
         boxes = [_widened(box, ROOM, ends) for box, ends in zip(boxes, own, strict=True)]
 
-        trials = max(map(self.seen.trials, self.groups))
+        trials = self.seen.most_trials(self.groups)
         trials = np.clip(2 * trials, LEAST_TRIALS // (2 - ("ability" in held)), MOST_TRIALS)
         fine = self._surface(boxes, int(trials))
         while wider := _outgrown(found := self._estimates(fine, boxes), boxes, own):

@@ -24,7 +24,7 @@ FEWEST = 2
 type Unit = tuple[int, Any]
 """A stimulus's place and, in recognition, a probe."""
 type Axes = Sequence[np.ndarray]
-"""Values of log β, of ability, and of the criterion, which are evenly spaced."""
+"""Values of log β, of ability, and of the criterion, in rising order."""
 
 
 class Measured(NamedTuple):
@@ -74,7 +74,10 @@ class Surface:
         probes, recalled = defaultdict[int, dict[Any, None]](dict), set[int]()
         for _, cases in wanted.values():
             for item, probe in itertools.chain(*cases):
-                recalled.add(item) if probe is None else probes[item].setdefault(probe)
+                if probe is None:
+                    recalled.add(item)
+                else:
+                    probes[item].setdefault(probe)
         subjects = max(-(-trials // max(len(recalled), len(probes))), FEWEST)
         run = _Run(model, seen, betas, settings, subjects, seed, progress)
         run.recall(sorted(recalled), [name for name in wanted if name not in RATES.values()])
@@ -117,11 +120,7 @@ class Surface:
         scores = np.einsum(
             "usba,b->usa", values > point[2] if own.is_rate else values, near[near > 0]
         )
-        if len(self.abilities) == 1:
-            return np.asarray(scores[..., 0])
-        return np.asarray(
-            scores @ CubicSpline(self.abilities, np.eye(len(self.abilities)))(point[1])
-        )
+        return np.asarray(scores @ self._ability_weights(point[1]))
 
     def covers(self, box: np.ndarray) -> bool:
         """Whether some ends of log β and ability are within the grid, but for rounding."""
@@ -136,9 +135,13 @@ class Surface:
     def _between(self, values: np.ndarray, axes: Axes) -> np.ndarray:
         if len(self.logs) > 1:
             values = PchipInterpolator(self.logs, values)(axes[0])
-        if len(self.abilities) > 1:
-            values = CubicSpline(self.abilities, np.eye(len(self.abilities)))(axes[1]) @ values
-        return values
+        return np.asarray(self._ability_weights(axes[1]) @ values)
+
+    def _ability_weights(self, wanted: Any) -> np.ndarray:
+        """What each simulated ability counts for at each that is wanted, (..., abilities)."""
+        if len(self.abilities) == 1:
+            return np.ones((*np.shape(wanted), 1))
+        return np.asarray(CubicSpline(self.abilities, np.eye(len(self.abilities)))(wanted))
 
 
 def _cases(seen: Observations, measure: str) -> tuple[np.ndarray, list[list[Unit]]]:
