@@ -68,6 +68,7 @@ def test_three_parameters_from_one_file(recalls, probed, command, tmp_path):
     names = pd.DataFrame(fit["items"]).groupby("measure")["name"].agg(set)
     assert names["share"] == names["lure_alarms"] == {"sleep", "music", "window", "chair"}
     assert names["foil_alarms"] == set(FOILS)
+    assert all(0 <= x["model"] <= 1 for x in fit["items"] if x["measure"] != "intrusions")
 
 
 def test_ability_alone_at_a_held_beta(shipped, recalls, tmp_path):

@@ -51,7 +51,8 @@ def tables(
             measures.append(
                 {**labels, "measure": name, "rows": int((~np.isnan(mean.expected)).sum())}
                 | _interval("people", name, mean)
-                | {"model": mean.model, "fitted": name in fitted, "misfit": _misses(mean)}
+                | {"model": _possible(name, mean.model)}
+                | {"fitted": name in fitted, "misfit": _misses(mean)}
                 | {"item_r": _correlation(each.dropna())}
             )
             item = each.index.to_series().astype("Int64")
@@ -102,10 +103,13 @@ def _estimates(
 
 def _interval(column: str, measure: str, mean: Mean | None) -> dict[str, float]:
     value, margin = (mean.people, mean.margin) if mean else (np.nan, np.nan)
-    low, high = np.clip(
-        [value - margin, value + margin], 0, 1 if measure in scores.SHARES else None
-    )
+    low, high = _possible(measure, [value - margin, value + margin])
     return {column: float(value), f"{column}_low": float(low), f"{column}_high": float(high)}
+
+
+def _possible(measure: str, values: Any) -> Any:
+    """Within the measure's range, which a margin or a spline between abilities may pass."""
+    return np.clip(values, 0, 1 if measure in scores.SHARES else None)
 
 
 def _misses(mean: Mean) -> bool:
@@ -114,7 +118,10 @@ def _misses(mean: Mean) -> bool:
 
 def _items(seen: Observations, rows: np.ndarray, measure: str, mean: Mean) -> pd.DataFrame:
     """By cluster. `z` is the miss, over the standard error of that many of the group's trials."""
-    both = {"people": seen.scores[measure].to_numpy()[rows], "model": mean.expected}
+    both = {
+        "people": seen.scores[measure].to_numpy()[rows],
+        "model": _possible(measure, mean.expected),
+    }
     trials = pd.DataFrame(both, seen.clusters[rows]).dropna()
     each = trials[trials.index >= 0].groupby(level=0)
     found = each.mean().assign(rows=each.size())[["rows", "people", "model"]]
